@@ -1,0 +1,1 @@
+gridproof_component(ir USES support fmt::fmt)

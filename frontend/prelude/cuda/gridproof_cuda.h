@@ -1,0 +1,2 @@
+// Included before every CUDA source.
+#pragma once

@@ -1,0 +1,2 @@
+// Included before every source in the GPUVerify dialect.
+#pragma once

@@ -24,4 +24,13 @@ public:
     Position position;
 };
 
+/// A fact names something that the kernel does not have. A fact that several kernels share then skips this one.
+class UnknownName : public InputError {
+public:
+    UnknownName(Position where, const std::string& cause, std::string unknown)
+        : InputError(std::move(where), cause), name(std::move(unknown)) {}
+
+    std::string name; ///< The identifier as written; for "params.cols" with no such parameter, "params".
+};
+
 } // namespace gridproof

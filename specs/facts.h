@@ -1,0 +1,101 @@
+// The vocabulary of launch facts. A flag, a comment clause and a spec file key are three spellings of one Clause:
+//
+//     --buffer out=n        // gridproof: buffer(out, n)        buffer = { out = "n" }
+//
+// Each source of facts is a list of clauses, and `overlay` stacks the lists by precedence.
+#pragma once
+
+#include "specs/launch_spec.h"
+#include "support/checks.h"
+
+#include <span>
+#include <string_view>
+
+namespace gridproof::specs {
+
+enum class Key {
+    Kernel,
+    Global,
+    Groups,
+    Local,
+    Offset,
+    Buffer,
+    BufferBytes,
+    SharedBytes,
+    Image,
+    Arg,
+    Requires,
+    Distinct,
+    Let,
+    Alias,
+    MayAlias,
+    Window,
+    Nullable,
+    SubGroupSize,
+    Define,
+    Include,
+    Standard,
+    CompilerOption,
+    CompileCommands,
+    Sweep,
+    Checks,
+    Allow,
+    StrictBarriers,
+    Timeout,
+};
+
+enum class Shape {
+    Switch, ///< No value, or "true" or "false".
+    Single, ///< One value, whose commas are its own.
+    List,   ///< Values that belong together, as the extents of an NDRange.
+    Each,   ///< Any number of independent values, which become one clause each.
+    Named,  ///< A name, then its values.
+};
+
+/// One row of the vocabulary.
+struct Term {
+    Key key;
+    std::string_view name;    ///< The clause and the key; with "--" before it, the flag.
+    std::string_view synonym; ///< Often empty.
+    Shape shape;
+    unsigned fewest, most; ///< How many values a clause has, its name included.
+    std::string_view usage;
+    std::string_view help;
+};
+
+std::span<const Term> vocabulary();
+const Term& term(Key key);
+
+/// By name or synonym, with '_' read as '-'. Null if there is none.
+const Term* findTerm(std::string_view name);
+
+struct Clause {
+    Key key = Key::Requires;
+    std::vector<Text> values;
+};
+
+using Facts = std::vector<Clause>;
+
+/// Checks the values and appends the clause. Throws InputError, also if `facts` already says otherwise.
+void add(Facts& facts, Key key, std::vector<Text> values, const Position& where);
+
+/// Both lists together, without the clauses of `lower` that `upper` overrides.
+Facts overlay(const Facts& lower, const Facts& upper);
+
+/// The first clause with this key, or null.
+const Clause* find(const Facts& facts, Key key);
+
+/// Whether `identifier` occurs in one of the clause's names or expressions.
+bool mentions(const Clause& clause, std::string_view identifier);
+
+/// As a comment spells it: "buffer(out, n)".
+std::string toString(const Clause& clause);
+
+LaunchSpec launchSpec(const Facts& facts);
+BuildOptions buildOptions(const Facts& facts);
+CheckOptions checkOptions(const Facts& facts, CheckOptions defaults);
+
+/// The clauses that say the same as a launch and its build options. An empty `kernel` adds no clause.
+Facts factsOf(const LaunchSpec& launch, const BuildOptions& build = {}, const std::string& kernel = {});
+
+} // namespace gridproof::specs

@@ -37,7 +37,7 @@ enum class Op : std::uint8_t {
     Constant,  ///< `immediate`, zero-extended.
     Scalar,    ///< Kernel::scalars[immediate].
     Object,    ///< The ObjectId `immediate`, or nullObject where the launch passes null for it.
-    Query,     ///< detail: Query; `immediate` is the dimension, 0 to 2.
+    Query,     ///< 64 bits. detail: Query; `immediate` is the dimension. Has a site only if the source names it.
     Undefined, ///< Really arbitrary, afresh each time: a witness may choose it. detail: text that says why.
     Unknown,   ///< Not modelled: proofs take it as arbitrary, and no witness may depend on it. detail: text.
     Phi,       ///< One operand for each of Block::predecessors, in order.
@@ -83,6 +83,7 @@ enum class Op : std::uint8_t {
     Store,       ///< (access, value): at byte `immediate` of the access.
     Copy,        ///< (write access, read access), of one size.
     Fill,        ///< (write access, 8-bit value)
+    Forget,      ///< (object): a private object is declared again, in a loop, so its bytes are arbitrary again.
     Atomic,      ///< (object, offset, value[, expected]): gives the old `width` bits. detail: Atomic.
     ImageAccess, ///< (object, x, y, z), signed 32 bits; detail: AccessKind. Reads through a safe sampler emit none.
     /// (to object, to offset, to stride, from object, from offset, from stride, count, event). Elements have
@@ -250,6 +251,7 @@ struct Site {
     Position position;
     std::vector<Call> callPath; ///< From the kernel inwards.
     bool widened = false;       ///< An access to a vector component, which touches the whole vector.
+    bool unchecked = false;     ///< Within an annotation: a read here gives a value, but is no race or overrun.
 };
 
 enum class Space : std::uint8_t { Private, Local, Global, Constant, Image };

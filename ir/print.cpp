@@ -10,13 +10,13 @@ namespace {
 
 // Each table is in the order of its enumeration.
 constexpr std::array opNames{
-    "constant",   "scalar", "object", "query",      "undefined",    "unknown",    "phi",        "add",
-    "sub",        "mul",    "udiv",   "sdiv",       "urem",         "srem",       "shl",        "lshr",
-    "ashr",       "and",    "or",     "xor",        "umul_high",    "smul_high",  "popcount",   "leading_zeros",
-    "eq",         "ne",     "ult",    "ule",        "slt",          "sle",        "zext",       "sext",
-    "trunc",      "select", "float",  "address_of", "image_extent", "texel",      "access",     "load",
-    "store",      "copy",   "fill",   "atomic",     "image_access", "async_copy", "wait_event", "sync",
-    "collective", "fence",  "assume", "assert",     "unmodelled"};
+    "constant", "scalar",     "object", "query",      "undefined",    "unknown",      "phi",        "add",
+    "sub",      "mul",        "udiv",   "sdiv",       "urem",         "srem",         "shl",        "lshr",
+    "ashr",     "and",        "or",     "xor",        "umul_high",    "smul_high",    "popcount",   "leading_zeros",
+    "eq",       "ne",         "ult",    "ule",        "slt",          "sle",          "zext",       "sext",
+    "trunc",    "select",     "float",  "address_of", "image_extent", "texel",        "access",     "load",
+    "store",    "copy",       "fill",   "forget",     "atomic",       "image_access", "async_copy", "wait_event",
+    "sync",     "collective", "fence",  "assume",     "assert",       "unmodelled"};
 static_assert(opNames.size() == static_cast<std::size_t>(Op::Unmodelled) + 1);
 
 constexpr std::array queryNames{"global_id",  "local_id",       "group_id",    "global_size",
@@ -122,7 +122,7 @@ std::string siteText(const Kernel& kernel, SiteId id) {
     std::string text = fmt::format("  ; {}:{}", site.position.line, site.position.column);
     for (const Call& call : site.callPath)
         text += fmt::format(" in {}@{}", call.function, call.position.line);
-    return site.widened ? text + " widened" : text;
+    return text + (site.widened ? " widened" : "") + (site.unchecked ? " unchecked" : "");
 }
 
 std::string instructionLine(const Kernel& kernel, ValueId id) {

@@ -26,6 +26,17 @@ struct KernelInfo {
     std::string obstacle;
 };
 
+struct LineRange {
+    std::string file;
+    unsigned first = 0, last = 0;
+};
+
+/// What it takes to tell which kernel a comment belongs to.
+struct Outline {
+    std::vector<LineRange> kernels; ///< Every definition, also those that Source::kernel leaves out.
+    std::vector<LineRange> skipped; ///< From a conditional directive to the one that ends what it skips.
+};
+
 /// A compiled file. Every member throws InputError on bad input.
 class Unit {
 public:
@@ -34,6 +45,9 @@ public:
     /// In source order, and never empty.
     virtual const std::vector<KernelInfo>& kernels() const = 0;
 
+    virtual Outline outline() const = 0;
+
+    /// Throws the compile error if the kernel, or anything that it uses, has one.
     virtual ir::Kernel lower(std::size_t kernel) = 0;
 
     /// Parses the spec's expressions in the kernel's scope, and adds the facts that the spec implies by its silence

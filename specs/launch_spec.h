@@ -61,6 +61,10 @@ struct LaunchSpec {
     std::vector<Text> distinct, lets, nullable;
     std::vector<Window> windows;
     std::vector<unsigned> subGroupSizes; ///< Empty for the default.
+
+    /// For a launch that is derived from host code: where it is made, and what could not be derived.
+    Position origin;
+    std::vector<Text> underived; ///< "the size of `out`", at the host line that hides it.
 };
 
 } // namespace gridproof::specs

@@ -45,11 +45,12 @@ enum class Key {
 };
 
 enum class Shape {
-    Switch, ///< No value, or "true" or "false".
-    Single, ///< One value, whose commas are its own.
-    List,   ///< Values that belong together, as the extents of an NDRange.
-    Each,   ///< Any number of independent values, which become one clause each.
-    Named,  ///< A name, then its values.
+    Switch,   ///< No value, or "true" or "false".
+    Single,   ///< One value, whose commas are its own.
+    Repeated, ///< The same, and it may be given many times.
+    List,     ///< Values that belong together, as the extents of an NDRange.
+    Each,     ///< Any number of independent values, which become one clause each.
+    Named,    ///< A name, then its values.
 };
 
 /// One row of the vocabulary.
@@ -69,6 +70,9 @@ const Term& term(Key key);
 /// By name or synonym, with '_' read as '-'. Null if there is none.
 const Term* findTerm(std::string_view name);
 
+/// Every name and synonym, for suggestions.
+std::vector<std::string> termNames();
+
 struct Clause {
     Key key = Key::Requires;
     std::vector<Text> values;
@@ -76,8 +80,14 @@ struct Clause {
 
 using Facts = std::vector<Clause>;
 
+/// Throws InputError unless they are what the term takes.
+void checkValues(Key key, const std::vector<Text>& values, const Position& where);
+
 /// Checks the values and appends the clause. Throws InputError, also if `facts` already says otherwise.
 void add(Facts& facts, Key key, std::vector<Text> values, const Position& where);
+
+/// The same for values still in one text, as a flag or a comment has them: "out=n", "out, n", "16, 16".
+void addUnsplit(Facts& facts, Key key, const Text& values);
 
 /// Both lists together, without the clauses of `lower` that `upper` overrides.
 Facts overlay(const Facts& lower, const Facts& upper);
@@ -85,17 +95,33 @@ Facts overlay(const Facts& lower, const Facts& upper);
 /// The first clause with this key, or null.
 const Clause* find(const Facts& facts, Key key);
 
-/// Whether `identifier` occurs in one of the clause's names or expressions.
-bool mentions(const Clause& clause, std::string_view identifier);
+/// Whether the clause changes how the source is compiled.
+constexpr bool isBuildOption(Key key) { return key >= Key::Define && key <= Key::Sweep; }
+
+/// Whether the clause says something of the launch, and not of how to compile or check it.
+constexpr bool isLaunchFact(Key key) { return key > Key::Kernel && key < Key::Define; }
+
+/// Where a launch fact first uses `identifier`, if it does.
+std::optional<Position> mention(const Clause& clause, std::string_view identifier);
+
+/// Throws InputError if there is none of this name.
+Property propertyNamed(const Text& name);
 
 /// As a comment spells it: "buffer(out, n)".
 std::string toString(const Clause& clause);
 
+/// May-alias pairs and sweeps are left out: see cases.h.
 LaunchSpec launchSpec(const Facts& facts);
 BuildOptions buildOptions(const Facts& facts);
 CheckOptions checkOptions(const Facts& facts, CheckOptions defaults);
 
 /// The clauses that say the same as a launch and its build options. An empty `kernel` adds no clause.
 Facts factsOf(const LaunchSpec& launch, const BuildOptions& build = {}, const std::string& kernel = {});
+
+/// A path that `file` gives relative to itself, as seen from the working folder.
+std::string pathBeside(const std::string& file, const std::string& path);
+
+/// Applies pathBeside to the paths among facts that were read from `file`.
+void rebasePaths(Facts& facts, const std::string& file);
 
 } // namespace gridproof::specs

@@ -53,7 +53,7 @@ void extend(Text& passage, Position& end, const CommentLine& comment, std::strin
     added.append(column - (added.empty() ? end.column : 1), ' ');
     added += clauses;
     passage.text += added;
-    end = advance(end, added);
+    end = positionAfter(end, added);
 }
 
 /// The runs of comment lines that hold clauses. A block comment that opens with the marker holds nothing else.
@@ -122,7 +122,7 @@ void parsePassage(Comments& comments, const Text& passage, const std::vector<uns
     Position position = passage.position;
     const auto take = [&](std::size_t length) {
         Text taken{std::string(rest.substr(0, length)), position};
-        position = advance(position, taken.text);
+        position = positionAfter(position, taken.text);
         rest.remove_prefix(taken.text.size());
         return taken;
     };

@@ -118,7 +118,7 @@ std::optional<Position> mention(const Clause& clause, std::string_view identifie
             const std::size_t end = at + identifier.size();
             if ((at == 0 || (!isWordCharacter(text[at - 1]) && text[at - 1] != '.')) &&
                 (end == text.size() || !isWordCharacter(text[end])))
-                return advance(value.position, text.substr(0, at));
+                return positionAfter(value.position, text.substr(0, at));
         }
     }
     return std::nullopt;

@@ -90,7 +90,7 @@ private:
         for (const std::string_view opening :
              {"\"\"\"\r\n", "'''\r\n", "\"\"\"\n", "'''\n", "\"\"\"", "'''", "\"", "'"})
             if (written.starts_with(opening))
-                return advance(position(region), opening);
+                return positionAfter(position(region), opening);
         return position(region);
     }
 

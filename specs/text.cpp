@@ -10,7 +10,7 @@ std::string_view leadingIdentifier(std::string_view text) {
     return {text.begin(), std::ranges::find_if_not(text, isWordCharacter)};
 }
 
-Position advance(Position from, std::string_view passed) {
+Position positionAfter(Position from, std::string_view passed) {
     if (from.line == 0)
         return from;
     for (const char c : passed) {
@@ -28,7 +28,7 @@ Text slice(const Text& whole, std::size_t begin, std::size_t end) {
         ++begin;
     while (begin < end && isSpace(text[end - 1]))
         --end;
-    return {std::string(text.substr(begin, end - begin)), advance(whole.position, text.substr(0, begin))};
+    return {std::string(text.substr(begin, end - begin)), positionAfter(whole.position, text.substr(0, begin))};
 }
 
 std::size_t findOutsideBrackets(std::string_view text, std::string_view wanted, std::size_t from) {
@@ -58,7 +58,7 @@ std::vector<Text> splitAtCommas(const Text& whole) {
     for (std::size_t begin = 0; begin <= whole.text.size();) {
         const std::size_t end = std::min(findOutsideBrackets(whole.text, ",", begin), whole.text.size());
         parts.push_back(slice({whole.text.substr(begin, end - begin), position}, 0));
-        position = advance(position, std::string_view(whole.text).substr(begin, end + 1 - begin));
+        position = positionAfter(position, std::string_view(whole.text).substr(begin, end + 1 - begin));
         begin = end + 1;
     }
     return parts;

@@ -19,7 +19,7 @@ constexpr bool isWordCharacter(char c) {
 std::string_view leadingIdentifier(std::string_view text);
 
 /// The position after `passed`, which starts at `from`.
-Position advance(Position from, std::string_view passed);
+Position positionAfter(Position from, std::string_view passed);
 
 /// A part of `whole`, without the spaces around it.
 Text slice(const Text& whole, std::size_t begin, std::size_t end = std::string::npos);

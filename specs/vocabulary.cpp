@@ -36,7 +36,7 @@ constexpr Term terms[]{
     {Key::Define, "define", "D", Shape::Named, 1, 2, "MACRO[=VALUE]", "Define a macro"},
     {Key::Include, "include", "I", Shape::Repeated, 1, 1, "FOLDER", "Search this folder for headers"},
     {Key::Standard, "cl-std", "std", Shape::Single, 1, 1, "VERSION", "Also as -cl-std=CL2.0 (default: CL1.2)"},
-    {Key::CompilerOption, "compiler-option", "", Shape::Repeated, 1, 1, "OPTION", "A further build option"},
+    {Key::CompilerOption, "compiler-option", "options", Shape::Repeated, 1, 1, "OPTION", "A further build option"},
     {Key::CompileCommands, "compile-commands", "p", Shape::Single, 1, 1, "FOLDER",
      "Take build options from its compile_commands.json"},
     {Key::Sweep, "sweep", "", Shape::Named, 2, many, "MACRO=V1,V2", "Verify with each value of a macro"},

@@ -80,6 +80,8 @@ struct Launch {
     std::optional<unsigned> subGroupSize; ///< If the kernel can tell.
     std::vector<NamedValue> arguments;
     std::vector<NamedValue> contents; ///< A few of the buffer elements that the run starts from.
+
+    Triple groups() const;
 };
 
 struct Object {
@@ -161,6 +163,9 @@ struct Result {
     std::vector<std::string> notes; ///< Shown under any verdict, as where the launch facts came from.
     Seconds seconds;
 };
+
+/// Sixteen hexadecimal digits that stand for `text`, on any machine.
+std::string digest(std::string_view text);
 
 /// A result for bad input, which is reported beside the others.
 Result errorResult(std::string file, std::string kernel, const InputError& error);

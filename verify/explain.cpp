@@ -1,0 +1,62 @@
+#include "verify/explain.h"
+
+#include "verify/explain/findings.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Path.h>
+
+#include <set>
+
+namespace gridproof::verify {
+namespace {
+
+report::Verdict verdictOf(const Decision& decision) {
+    if (!decision.defects.empty())
+        return report::Verdict::Defect;
+    const auto isSettled = [](Status status) { return status == Status::Proved || status == Status::Skipped; };
+    return llvm::all_of(decision.status.values, isSettled) ? report::Verdict::Proved : report::Verdict::Undecided;
+}
+
+/// Goes by the tokens of the lines and not by their numbers, nor by the witness. Findings that agree in all of that
+/// are told apart by their order.
+void addFingerprints(report::Result& result, Sources& sources) {
+    std::map<std::string, unsigned> uses;
+    for (report::Finding& finding : result.findings) {
+        std::set<std::string> lines;
+        for (const report::Site& site : finding.sites) {
+            const Syntax& syntax = sources[site.source.position.file];
+            if (const std::optional<TokenRange> line = syntax.tokensOfLine(site.source.position.line))
+                lines.insert(syntax.spelling(*line));
+        }
+        const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}", llvm::sys::path::filename(result.file).str(),
+                                            result.kernel, name(finding.kind), finding.confirmed,
+                                            finding.object ? finding.object->name : "", fmt::join(lines, "\n"));
+        finding.fingerprint = report::digest(fmt::format("{}\n{}", key, uses[key]++));
+    }
+}
+
+} // namespace
+
+report::Result explain(const Subject& subject, const Decision& decision, const Extras&,
+                       std::chrono::steady_clock::time_point) {
+    const frontend::KernelInfo& info = subject.unit.kernels()[subject.kernelIndex];
+    report::Result result{.file = subject.source.path,
+                          .kernel = info.name,
+                          .language = subject.kernel.language,
+                          .verdict = verdictOf(decision),
+                          .properties = decision.status,
+                          .assumptions = decision.assumptions,
+                          .position = info.position,
+                          .seconds = {decision.encodeSeconds, decision.solveSeconds, decision.replaySeconds}};
+    Sources sources(subject.source);
+    for (const ir::Defect& defect : decision.defects)
+        result.findings.push_back(describeDefect(subject, defect, sources));
+    for (const Gap& gap : decision.gaps)
+        result.findings.push_back(describeGap(subject, gap, sources));
+    addFingerprints(result, sources);
+    return result;
+}
+
+} // namespace gridproof::verify

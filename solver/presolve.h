@@ -1,0 +1,22 @@
+// Settles most queries without Z3, and shrinks the rest: bounds, digits and equalities, to a fixed point.
+#pragma once
+
+#include "solver/term.h"
+
+namespace gridproof::solver {
+
+struct Presolved {
+    Term formula; ///< Follows from the original, and is false if that is refuted.
+    /// Variables that are gone, each with a term over later ones.
+    std::vector<std::pair<Term, Term>> definitions;
+
+    /// The term with those variables replaced.
+    Term translate(Term term) const;
+};
+
+Presolved presolve(Term formula);
+
+/// Whether presolving refutes the formula, or each of at most `cases` cases that it splits into.
+bool refuteByCases(Term formula, int cases);
+
+} // namespace gridproof::solver

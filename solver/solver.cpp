@@ -1,0 +1,117 @@
+#include "solver/solver.h"
+
+#include "solver/engine.h"
+#include "solver/presolve.h"
+#include "solver/rewrite.h"
+
+#include <fmt/format.h>
+
+#include <ostream>
+
+namespace gridproof::solver {
+namespace {
+
+enum class Method { Linear, Bits, NonLinear };
+
+struct Attempt {
+    Effort from;
+    Method method;
+    unsigned steps;
+    unsigned rounds;
+};
+
+constexpr std::array attempts{
+    Attempt{Effort::Brief, Method::Linear, 30'000, 12},   Attempt{Effort::Normal, Method::Bits, 400'000, 1},
+    Attempt{Effort::Normal, Method::Linear, 200'000, 40}, Attempt{Effort::Utmost, Method::NonLinear, 300'000, 20},
+    Attempt{Effort::Utmost, Method::Bits, 8'000'000, 1},  Attempt{Effort::Utmost, Method::Linear, 2'000'000, 200},
+};
+constexpr std::array methodNames{"linear", "bit-vectors", "non-linear"};
+
+constexpr int casesBeforeZ3 = 8;
+constexpr int shrinkingChecks = 120;
+
+/// Lowers each objective in turn: first to its least value, then by halving its bit length, then the gap itself.
+void shrink(Engine& engine, Solution& best, const Terms& objectives, const Budget& budget) {
+    int checks = shrinkingChecks;
+    for (const Term objective : objectives) {
+        const Integer least = objective->range.low;
+        for (Integer low = 0, high = best.model[objective] - least; low < high && checks > 0; --checks) {
+            const Integer middle = low == 0         ? 0
+                                   : high > 4 * low ? powerOfTwo((bitLength(low) + bitLength(high)) / 2 - 1)
+                                                    : (low + high) / 2;
+            Solution smaller = engine.check(objective <= least + middle, budget);
+            if (smaller.answer == Answer::Satisfiable) {
+                best = std::move(smaller);
+                high = best.model[objective] - least;
+            } else {
+                low = middle + 1;
+                checks -= smaller.answer == Answer::Unknown ? 15 : 0;
+            }
+        }
+        engine.add(objective <= best.model[objective]);
+    }
+}
+
+} // namespace
+
+Solution Solver::search(Term formula, Effort effort, const Terms& objectives, std::string& method) const {
+    const Presolved presolved = presolve(formula);
+    if (presolved.formula.isFalse() || refuteByCases(presolved.formula, casesBeforeZ3))
+        return {Answer::Unsatisfiable, {}};
+    if (log_ != nullptr && effort != Effort::Presolve)
+        *log_ << "  presolved: " << toString(presolved.formula) << '\n';
+    Pool& pool = *formula->pool;
+    for (const Attempt& attempt : attempts) {
+        if (attempt.from > effort || isOutOfTime())
+            break;
+        if (attempt.method == Method::NonLinear && collect(presolved.formula, Kind::Product).empty())
+            continue;
+        method = methodNames[static_cast<std::size_t>(attempt.method)];
+        try {
+            const auto engine = attempt.method == Method::Bits     ? bitVectorEngine()
+                                : attempt.method == Method::Linear ? linearEngine(pool)
+                                                                   : nonLinearEngine(pool);
+            const Budget budget{attempt.steps, attempt.rounds, deadline_};
+            engine->add(presolved.formula);
+            Solution solution = engine->check(pool.truth(true), budget);
+            if (solution.answer == Answer::Unknown)
+                continue;
+            if (solution.answer == Answer::Satisfiable) {
+                Terms translated;
+                for (const Term objective : objectives)
+                    translated.push_back(presolved.translate(objective));
+                shrink(*engine, solution, translated, budget);
+                for (const auto& [variable, definition] : presolved.definitions)
+                    solution.model.define(variable, definition);
+            }
+            return solution;
+        } catch (const Overflow&) {
+            method = "overflow";
+        }
+    }
+    return {};
+}
+
+Solution Solver::solve(Term formula, Effort effort, const Terms& objectives) {
+    if (formula.isFalse())
+        return {Answer::Unsatisfiable, {}};
+    const auto start = std::chrono::steady_clock::now();
+    if (log_ != nullptr)
+        *log_ << "query " << toString(formula) << '\n';
+    std::string method = "presolving";
+    Solution solution;
+    try {
+        solution = search(formula, effort, objectives, method);
+    } catch (const Overflow&) {
+        method = "overflow";
+    }
+    if (log_ != nullptr) {
+        constexpr std::array answers{"unsatisfiable", "satisfiable", "unknown"};
+        const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+        *log_ << fmt::format("  {} by {} in {:.2f} ms\n", answers[static_cast<std::size_t>(solution.answer)], method,
+                             time.count());
+    }
+    return solution;
+}
+
+} // namespace gridproof::solver

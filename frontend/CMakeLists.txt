@@ -16,6 +16,8 @@ file(GLOB_RECURSE preludes CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR
 file(GLOB clang_headers RELATIVE ${resources} ${resources}/opencl-c-base.h ${resources}/std*.h ${resources}/__std*.h
      ${resources}/float.h ${resources}/limits.h ${resources}/inttypes.h ${resources}/iso646.h)
 
+file(GLOB_RECURSE cuda_wrappers RELATIVE ${resources} ${resources}/cuda_wrappers/*)
+
 set(count 0)
 macro(embed name path)
     string(APPEND EMBEDDED_DATA "GRIDPROOF_EMBED(${count}, \"${path}\")\n")
@@ -26,11 +28,12 @@ endmacro()
 foreach(name ${preludes})
     embed(${name} ${CMAKE_CURRENT_SOURCE_DIR}/prelude/${name})
 endforeach()
-foreach(name ${clang_headers})
+foreach(name ${clang_headers} ${cuda_wrappers})
     embed(clang/${name} ${resources}/${name})
 endforeach()
 
 configure_file(embedded.cpp.in embedded.cpp @ONLY)
 target_sources(frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES OBJECT_DEPENDS "${embedded_paths}")
-target_compile_definitions(frontend PRIVATE GRIDPROOF_CLANG_HEADERS="${resources}")
+target_compile_definitions(frontend PRIVATE GRIDPROOF_CLANG_HEADERS="${resources}"
+                           GRIDPROOF_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")

@@ -1,12 +1,11 @@
 // One HTML file with no script and nothing to fetch. This file lays the pictures out; templates/page.html draws them,
 // and Mustache escapes every piece of text on the way.
 #include "report/formats.h"
-#include "report/source_file.h"
+#include "report/template_data.h"
 #include "report/wording.h"
 #include "support/integer.h"
 
 #include <fmt/format.h>
-#include <kainjow/mustache.hpp>
 
 #include <algorithm>
 #include <set>
@@ -14,29 +13,12 @@
 namespace gridproof::report {
 namespace {
 
-using Data = kainjow::mustache::data;
-
 constexpr const char* pageTemplate =
 #include "templates/page.html.inc"
     ;
 
 /// The letters, and the style classes, of the first and the second site.
 constexpr std::array letters{"A", "B"};
-
-Data record(std::initializer_list<std::pair<const char*, std::string_view>> texts) {
-    Data data;
-    for (const auto& [key, text] : texts)
-        data.set(key, printable(text));
-    return data;
-}
-
-template <typename Elements, typename Convert>
-Data listOf(const Elements& elements, const Convert& convert) {
-    Data list(Data::type::list);
-    for (const auto& element : elements)
-        list.push_back(convert(element));
-    return list;
-}
 
 /// Prose, in which backquotes enclose code.
 Data prose(std::string_view text) {
@@ -228,16 +210,14 @@ Data timelines(const Finding& finding, const Result& result) {
 Data advice(const Advice& advice) {
     Data data = prose(advice.text);
     data.set("outcome", prose(advice.outcome));
-    Data changes(Data::type::list);
-    for (const Edit& edit : advice.edits) {
-        changes.push_back(
-            record({{"shade", "removed"}, {"number", fmt::format("{} −", edit.line)}, {"code", edit.before}}));
-        for (const std::string& line : edit.after)
-            changes.push_back(record({{"shade", "added"}, {"number", "+"}, {"code", line}}));
-    }
-    if (!advice.facts.empty())
-        changes.push_back(record({{"shade", "added"}, {"number", "+"}, {"code", "// gridproof: " + advice.facts}}));
-    data.set("changes", changes);
+    data.set("changes", listOf(diff(advice), [](const DiffLine& line) {
+                 return record(
+                     {{"shade", line.sign == '+'   ? "added"
+                                : line.sign == '-' ? "removed"
+                                                   : ""},
+                      {"number", fmt::format("{} {}", line.line == 0 ? "" : std::to_string(line.line), line.sign)},
+                      {"code", line.text}});
+             }));
     return data;
 }
 

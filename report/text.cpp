@@ -131,13 +131,11 @@ private:
 
     void advice(const Advice& advice) {
         remark("help", green, advice.text);
-        for (const Edit& edit : advice.edits) {
-            out += paint(removed, fmt::format("{:5} - {}", edit.line, expandTabs(edit.before))) + '\n';
-            for (const std::string& line : edit.after)
-                out += paint(added, "      + " + expandTabs(line)) + '\n';
+        for (const auto& [sign, line, text] : diff(advice)) {
+            const std::string row = fmt::format("{:>5} {} {}", line == 0 ? "" : std::to_string(line),
+                                                sign == ' ' ? '|' : sign, expandTabs(text));
+            out += (sign == ' ' ? row : paint(sign == '+' ? added : removed, row)) + '\n';
         }
-        if (!advice.facts.empty())
-            out += paint(added, "      + // gridproof: " + advice.facts) + '\n';
         out += fmt::format("        verified: {}\n", printable(advice.outcome));
     }
 

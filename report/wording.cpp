@@ -104,6 +104,20 @@ std::string describeAction(const Site& site, std::string_view home) {
     return site.iterations.empty() ? text : text + ", in " + describe(site.iterations);
 }
 
+std::vector<DiffLine> diff(const Advice& advice) {
+    std::vector<DiffLine> lines;
+    for (const Edit& edit : advice.edits) {
+        const auto kept = std::ranges::find(edit.after, edit.before);
+        if (kept == edit.after.end())
+            lines.push_back({'-', edit.line, edit.before});
+        for (auto text = edit.after.begin(); text != edit.after.end(); ++text)
+            lines.push_back(text == kept ? DiffLine{' ', edit.line, *text} : DiffLine{'+', 0, *text});
+    }
+    if (!advice.facts.empty())
+        lines.push_back({'+', 0, "// gridproof: " + advice.facts});
+    return lines;
+}
+
 std::string_view explain(Status status) {
     constexpr std::array meanings{"ruled out", "found", "undecided", "not checked",
                                   "ruled out once the rest is proved"};

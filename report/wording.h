@@ -54,6 +54,15 @@ std::string describe(const std::vector<Call>& callPath, std::string_view home);
 /// "writes sums[3] at line 7, in iteration 2 of the loop at line 5"
 std::string describeAction(const Site& site, std::string_view home);
 
+struct DiffLine {
+    char sign = ' ';   ///< '-', '+', or ' ' for a line that stays.
+    unsigned line = 0; ///< 0 for one that is added.
+    std::string text;
+};
+
+/// The edits and the facts of a piece of advice.
+std::vector<DiffLine> diff(const Advice& advice);
+
 /// What a status means for a reader who has not seen the manual.
 std::string_view explain(Status status);
 

@@ -1,10 +1,9 @@
 #include "report/result.h"
 
+#include "support/files.h"
+
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Error.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/raw_ostream.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -21,17 +20,6 @@ std::string folderName(const Result& result, const Finding& finding) {
     return fmt::format("{}-{}-{}", kernel, name(finding.kind), finding.sites.front().source.position.line);
 }
 
-void write(const std::filesystem::path& path, const std::string& contents) {
-    llvm::Error error = llvm::errorCodeToError(llvm::sys::fs::create_directories(path.parent_path().string()));
-    if (!error)
-        error = llvm::writeToOutput(path.string(), [&](llvm::raw_ostream& stream) {
-            stream << contents;
-            return llvm::Error::success();
-        });
-    if (error)
-        throw InputError({path.string()}, "cannot write the reproducer: " + llvm::toString(std::move(error)));
-}
-
 } // namespace
 
 std::vector<std::string> writeReproducers(const std::vector<Result>& results, const std::string& folder) {
@@ -45,7 +33,7 @@ std::vector<std::string> writeReproducers(const std::vector<Result>& results, co
             const unsigned use = ++uses[name];
             const auto own = std::filesystem::path(folder) / (use == 1 ? name : fmt::format("{}-{}", name, use));
             for (const File& file : finding.reproducer)
-                write(own / file.name, file.contents);
+                writeFile(own / file.name, file.contents);
             written.push_back(own.string());
         }
     return written;

@@ -1,6 +1,8 @@
 #include "verify/explain.h"
 
+#include "verify/advice.h"
 #include "verify/explain/findings.h"
+#include "verify/explain/replica.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -11,13 +13,6 @@
 
 namespace gridproof::verify {
 namespace {
-
-report::Verdict verdictOf(const Decision& decision) {
-    if (!decision.defects.empty())
-        return report::Verdict::Defect;
-    const auto isSettled = [](Status status) { return status == Status::Proved || status == Status::Skipped; };
-    return llvm::all_of(decision.status.values, isSettled) ? report::Verdict::Proved : report::Verdict::Undecided;
-}
 
 /// Goes by the tokens of the lines and not by their numbers, nor by the witness. Findings that agree in all of that
 /// are told apart by their order.
@@ -39,8 +34,15 @@ void addFingerprints(report::Result& result, Sources& sources) {
 
 } // namespace
 
-report::Result explain(const Subject& subject, const Decision& decision, const Extras&,
-                       std::chrono::steady_clock::time_point) {
+report::Verdict verdictOf(const Decision& decision) {
+    if (!decision.defects.empty())
+        return report::Verdict::Defect;
+    const auto isSettled = [](Status status) { return status == Status::Proved || status == Status::Skipped; };
+    return llvm::all_of(decision.status.values, isSettled) ? report::Verdict::Proved : report::Verdict::Undecided;
+}
+
+report::Result explain(const Subject& subject, const Decision& decision, const Extras& extras,
+                       std::chrono::steady_clock::time_point deadline) {
     const frontend::KernelInfo& info = subject.unit.kernels()[subject.kernelIndex];
     report::Result result{.file = subject.source.path,
                           .kernel = info.name,
@@ -51,11 +53,22 @@ report::Result explain(const Subject& subject, const Decision& decision, const E
                           .position = info.position,
                           .seconds = {decision.encodeSeconds, decision.solveSeconds, decision.replaySeconds}};
     Sources sources(subject.source);
-    for (const ir::Defect& defect : decision.defects)
-        result.findings.push_back(describeDefect(subject, defect, sources));
+    for (const ir::Defect& defect : decision.defects) {
+        report::Finding& finding = result.findings.emplace_back(describeDefect(subject, defect, sources));
+        if (extras.reproducers)
+            finding.reproducer = report::makeReproducer(replicaOf(subject, defect, sources), finding);
+    }
     for (const Gap& gap : decision.gaps)
         result.findings.push_back(describeGap(subject, gap, sources));
     addFingerprints(result, sources);
+
+    if (extras.advice && !result.findings.empty()) {
+        if (extras.beforeAdvice)
+            extras.beforeAdvice(result);
+        const auto start = std::chrono::steady_clock::now();
+        addAdvice(subject, decision, sources, result, deadline);
+        result.seconds.advice = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    }
     return result;
 }
 

@@ -29,6 +29,8 @@ struct Extras {
     std::function<void(const report::Result&)> beforeAdvice;
 };
 
+report::Verdict verdictOf(const Decision& decision);
+
 /// Fills all of the result but `launch`, `cached` and `notes`. No search for advice starts close to the deadline.
 report::Result explain(const Subject& subject, const Decision& decision, const Extras& extras,
                        std::chrono::steady_clock::time_point deadline);

@@ -4,6 +4,7 @@
 #include "report/wording.h"
 #include "verify/explain/dependence.h"
 #include "verify/explain/patterns.h"
+#include "verify/explain/types.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/ArrayRef.h>
@@ -28,7 +29,7 @@ std::string number(const ir::Object& object, std::uint64_t bits, unsigned bytes)
     const llvm::StringRef type = object.elementType;
     const bool isFloat = (type.contains("float") && bytes == 4) || (type.contains("double") && bytes == 8) ||
                          (type.contains("half") && bytes == 2);
-    return number(bits, 8 * bytes, !type.starts_with("u") && !type.contains("unsigned"), isFloat);
+    return number(bits, 8 * bytes, !isUnsignedType(type), isFloat);
 }
 
 /// The parts that a defect and a gap have in common.
@@ -269,10 +270,7 @@ private:
         const std::array<std::string, 7> reasons{
             fmt::format("they are in different {}s", words.group),
             fmt::format("they are in one {}, with no barrier between the two accesses", words.group),
-            fmt::format("{} lacks {}", between,
-                        space == ir::Space::Local   ? "CLK_LOCAL_MEM_FENCE"
-                        : space == ir::Space::Image ? "CLK_IMAGE_MEM_FENCE"
-                                                    : "CLK_GLOBAL_MEM_FENCE"),
+            fmt::format("{} lacks {}", between, fenceFlagOf(space)),
             fmt::format("{} does not take in both of them", between),
             "the scopes of the two atomics are not inclusive",
             fmt::format("one of them exits before {}", between),
@@ -448,6 +446,12 @@ report::Finding describeDefect(const Subject& subject, const ir::Defect& defect,
 
 report::Finding describeGap(const Subject& subject, const Gap& gap, Sources& sources) {
     return GapDescriber(subject, gap, sources).describe();
+}
+
+std::string fenceFlagOf(ir::Space space) {
+    return space == ir::Space::Local   ? "CLK_LOCAL_MEM_FENCE"
+           : space == ir::Space::Image ? "CLK_IMAGE_MEM_FENCE"
+                                       : "CLK_GLOBAL_MEM_FENCE";
 }
 
 std::optional<std::uint64_t> bytesOf(const ir::Kernel& kernel, const ir::Defect& defect, ir::ObjectId object) {

@@ -9,6 +9,9 @@ namespace gridproof::verify {
 report::Finding describeDefect(const Subject& subject, const ir::Defect& defect, Sources& sources);
 report::Finding describeGap(const Subject& subject, const Gap& gap, Sources& sources);
 
+/// The flag with which an OpenCL barrier orders a space.
+std::string fenceFlagOf(ir::Space space);
+
 /// The size of an object in the run that shows the defect, if it has one.
 std::optional<std::uint64_t> bytesOf(const ir::Kernel& kernel, const ir::Defect& defect, ir::ObjectId object);
 

@@ -1,0 +1,46 @@
+// The further verifications that advice may spend on one launch.
+//
+// Their number is fixed by the size of the kernel, so the same input gets the same advice on any machine. The clock is
+// only a backstop, which keeps advice from using up the launch's time.
+#pragma once
+
+#include "verify/explain.h"
+
+namespace gridproof::verify {
+
+class Trials {
+public:
+    Trials(const Subject& subject, const Decision& original, std::chrono::steady_clock::time_point deadline);
+
+    /// Starts a search that may take up to `count` of the trials that are left.
+    void allow(unsigned count) { allowed = count; }
+    bool exhausted() const;
+
+    /// Counts a trial that failed before it could be run.
+    void spend();
+
+    /// Nothing if no trial is left, or if no launch satisfies the facts.
+    std::optional<Decision> run(const ir::Kernel& kernel, const ir::Launch& launch, const PerProperty<bool>& properties,
+                                bool verdictOnly = true);
+
+    /// What a change to mend `mended` must prove: that property, and those that held before.
+    PerProperty<bool> goal(Property mended) const;
+
+    /// What it means that `goal` has been proved, to follow "verified:".
+    std::string outcome(const PerProperty<bool>& goal) const;
+
+    const Subject& subject;
+    const Decision& original;
+
+private:
+    std::chrono::steady_clock::time_point deadline;
+    double secondsEach;
+    unsigned left;
+    unsigned allowed = 0;
+};
+
+bool isProof(const Decision& decision);
+
+PerProperty<bool> only(Property property);
+
+} // namespace gridproof::verify

@@ -13,11 +13,13 @@ struct Output {
 struct Options {
     std::vector<std::string> operands; ///< Whatever is no flag, and everything after "--".
     specs::Facts facts;                ///< From the flags. They go over each job's own.
+    std::optional<Language> language;  ///< Unset: by the extension.
     verify::RunOptions run;
     std::vector<Output> outputs;
     std::optional<bool> colour; ///< Unset: on a terminal.
     std::string baseline, newBaseline;
     std::string reproducerFolder;
+    bool stats = false;
 };
 
 /// A flag that only one command has.
@@ -39,5 +41,8 @@ struct Syntax {
 /// `arguments` are those after the command's name. Gives nothing once it has printed the help or the version.
 /// Throws InputError.
 std::optional<Options> parseOptions(const Syntax& syntax, const std::vector<std::string>& arguments);
+
+/// The value of a flag that takes a whole number. Throws InputError.
+unsigned parseNumber(const std::string& flag, const std::string& value, unsigned least, unsigned most);
 
 } // namespace gridproof::cli

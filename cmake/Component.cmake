@@ -7,10 +7,11 @@ function(gridproof_warnings target)
                            $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
 endfunction()
 
-# gridproof_component(NAME [USES libraries...]): every .cpp in this folder and below.
+# gridproof_component(NAME [USES libraries...]): every .cpp in this folder and below, but for main.cpp.
 function(gridproof_component name)
     cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" USES)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
     add_library(${name} STATIC ${sources})
     target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
     target_link_libraries(${name} PUBLIC ${ARG_USES})

@@ -94,13 +94,12 @@ Facts overlay(const Facts& lower, const Facts& upper) {
     if (find(upper, Key::Local) != nullptr && find(lower, Key::Global) != nullptr)
         decided.insert({Key::Groups, ""});
 
-    Facts merged;
-    std::ranges::copy_if(lower, std::back_inserter(merged),
-                         [&](const Clause& clause) { return !decided.contains(subject(clause)); });
-    merged.insert(merged.end(), upper.begin(), upper.end());
     // Headers are searched for in order, so there the upper clauses come first.
-    std::ranges::stable_partition(
-        merged, [&](const Clause& clause) { return clause.key == Key::Include && decided.contains(subject(clause)); });
+    Facts merged;
+    const auto out = std::back_inserter(merged);
+    std::ranges::copy_if(upper, out, [](const Clause& clause) { return clause.key == Key::Include; });
+    std::ranges::copy_if(lower, out, [&](const Clause& clause) { return !decided.contains(subject(clause)); });
+    std::ranges::copy_if(upper, out, [](const Clause& clause) { return clause.key != Key::Include; });
     return merged;
 }
 

@@ -8,6 +8,15 @@
 
 namespace gridproof::verify {
 
+/// Values for a kernel's parameters by their order, as GPUVerify's flags give them. "*" skips one.
+struct Positional {
+    enum class Kind { ScalarBits, ArrayBytes };
+
+    Kind kind = Kind::ScalarBits;
+    specs::Text kernel;
+    std::vector<specs::Text> values;
+};
+
 /// A source file with facts. It gives one result for each kernel that the facts select, each launch that the comments
 /// or the host code give that kernel, and each combination of a sweep.
 struct Job {
@@ -17,6 +26,7 @@ struct Job {
     specs::Facts facts;              ///< They override the comments. See specs::factsOf.
     std::optional<std::string> text; ///< Stands in for the file's contents.
     bool gpuVerifyDialect = false;
+    std::vector<Positional> positional;
 };
 
 /// The stages that print their output to standard error.
@@ -38,12 +48,14 @@ struct RunOptions {
     std::string cacheFolder;         ///< Empty for no cache.
     Shard shard;
     Dumps dumps;
-    bool stats = false;
+    bool advice = true;
+    bool reproducers = false;
     /// `total` grows as files are compiled and their kernels become known.
     std::function<void(std::size_t done, std::size_t total)> progress;
 };
 
 /// Verifies in worker processes. The results are in the order of the jobs, and bad input is one of them.
+/// Throws InputError only for a job whose own sweeps are past the limit.
 std::vector<report::Result> runJobs(const std::vector<Job>& jobs, const RunOptions& options);
 
 } // namespace gridproof::verify

@@ -1,0 +1,140 @@
+#include "cli/check_command.h"
+
+#include "cli/session.h"
+#include "specs/spec_file.h"
+#include "specs/text.h"
+#include "support/files.h"
+#include "support/spelling.h"
+
+#include <fmt/format.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include <algorithm>
+
+namespace gridproof::cli {
+namespace {
+
+using verify::Job;
+
+constexpr auto defaultSpecFile = "gridproof.toml";
+
+constexpr std::pair<std::string_view, Language> extensions[]{
+    {".cl", Language::OpenCl}, {".ocl", Language::OpenCl}, {".opencl", Language::OpenCl},
+    {".cu", Language::Cuda},   {".cuh", Language::Cuda},
+};
+
+constexpr auto summary = "Proves OpenCL C and CUDA kernels free of data races, out-of-bounds accesses and barrier\n"
+                         "divergence, or shows a run that has one.";
+
+constexpr auto footer = R"(Each FILE is a kernel (.cl, .cu) or a spec file (.toml). With none, it is ./gridproof.toml.
+Launch facts may also stand in the source: // gridproof: global(n) local(64) buffer(out, n)
+
+Example:
+  gridproof fill.cl --global n --local 64 --buffer out=n
+
+Other commands, each with its own --help:
+  gridproof run -- PROGRAM [ARG...]       Verify each OpenCL launch that a program makes
+  gridproof gpuverify [FLAGS] FILE        Take GPUVerify's flags and annotations
+
+Exit code: 0 proved, 1 defect, 2 bad input, 3 undecided.)";
+
+std::string extensionOf(const std::string& file) { return llvm::sys::path::extension(file).lower(); }
+
+std::string selectedKernel(const specs::Facts& facts) {
+    const specs::Clause* clause = specs::find(facts, specs::Key::Kernel);
+    return clause != nullptr ? specs::withoutSpaces(clause->values[0].text) : "";
+}
+
+/// `--kernel` picks among the launches of a spec file: it must not hand one kernel's facts to another.
+void selectKernel(std::vector<Job>& jobs, Options& options) {
+    const std::string wanted = selectedKernel(options.facts);
+    if (wanted.empty() || jobs.empty())
+        return;
+    const auto family = [](const std::string& name) { return name.substr(0, name.find('<')); };
+    const bool isListed =
+        std::ranges::any_of(jobs, [&](const Job& job) { return selectedKernel(job.facts) == wanted; });
+    const specs::Clause flag = *specs::find(options.facts, specs::Key::Kernel);
+    std::erase_if(options.facts, [](const specs::Clause& clause) { return clause.key == specs::Key::Kernel; });
+
+    std::vector<std::string> listed;
+    std::vector<Job> selected;
+    for (Job& job : jobs) {
+        const std::string own = listed.emplace_back(selectedKernel(job.facts));
+        const bool isNewInstantiation = !isListed && wanted != family(wanted) && family(own) == family(wanted);
+        if (own.empty() || own == family(wanted) || isNewInstantiation)
+            job.facts = overlay(job.facts, {flag});
+        else if (own != wanted && family(own) != wanted)
+            continue;
+        selected.push_back(std::move(job));
+    }
+    if (selected.empty())
+        throw InputError({"--kernel"}, fmt::format("no launch is of `{}`{}", wanted, didYouMean(wanted, listed)));
+    jobs = std::move(selected);
+}
+
+/// With several files, `--kernel` is an error only if none of them has the kernel.
+void dropFilesWithoutKernel(std::vector<report::Result>& results) {
+    const auto lacksKernel = [](const report::Result& result) {
+        return result.error && result.error->source.position.file == "--kernel";
+    };
+    if (!std::ranges::all_of(results, lacksKernel))
+        std::erase_if(results, lacksKernel);
+}
+
+std::vector<Job> jobsOf(const std::string& operand, std::optional<Language> language) {
+    if (llvm::sys::fs::is_directory(operand))
+        return specFileJobs(operand + "/" + defaultSpecFile, language);
+    if (extensionOf(operand) == ".toml")
+        return specFileJobs(operand, language);
+    if (!llvm::sys::fs::exists(operand))
+        throw InputError({operand}, "there is no such file" + didYouMean(operand, {"check", "run", "gpuverify"}));
+    return {{.file = operand, .language = language ? *language : languageOf(operand)}};
+}
+
+} // namespace
+
+Language languageOf(const std::string& file) {
+    for (const auto& [extension, language] : extensions)
+        if (extensionOf(file) == extension)
+            return language;
+    throw InputError({file}, "the name ends in neither .cl nor .cu; say which language it is with --opencl or --cuda");
+}
+
+std::vector<Job> specFileJobs(const std::string& path, std::optional<Language> language) {
+    std::vector<Job> jobs;
+    for (specs::SpecEntry& entry : specs::parseSpecFile(readFile(path), path)) {
+        if (!llvm::sys::fs::exists(entry.file))
+            throw InputError(entry.position, fmt::format("there is no file `{}`", entry.file));
+        jobs.push_back({entry.file, language ? *language : languageOf(entry.file), entry.name, std::move(entry.facts)});
+    }
+    return jobs;
+}
+
+int checkCommand(const std::vector<std::string>& arguments) {
+    std::optional<Options> options = parseOptions({"gridproof [check]", "[FILE...]", summary, {}, footer}, arguments);
+    if (!options)
+        return ExitProved;
+    if (options->operands.empty()) {
+        if (!llvm::sys::fs::exists(defaultSpecFile))
+            throw InputError({}, "no FILE is given, and this folder has no gridproof.toml; see gridproof --help");
+        options->operands.emplace_back(defaultSpecFile);
+    }
+
+    std::vector<Job> jobs;
+    std::vector<report::Result> results;
+    for (const std::string& operand : options->operands) {
+        try {
+            std::ranges::move(jobsOf(operand, options->language), std::back_inserter(jobs));
+        } catch (const InputError& error) {
+            results.push_back(report::errorResult(operand, "", error));
+        }
+    }
+    selectKernel(jobs, *options);
+    std::vector<report::Result> verified = verifyJobs(std::move(jobs), *options);
+    dropFilesWithoutKernel(verified);
+    std::ranges::move(verified, std::back_inserter(results));
+    return publish(std::move(results), *options);
+}
+
+} // namespace gridproof::cli

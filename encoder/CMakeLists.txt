@@ -1,0 +1,1 @@
+gridproof_component(encoder USES ir solver)

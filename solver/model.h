@@ -12,7 +12,8 @@ public:
     using Point = std::pair<Symbol, std::vector<Integer>>;
 
     void set(Term variable, Integer value) { values_[variable] = value; }
-    void set(Point point, Integer value) { points_[std::move(point)] = value; }
+    /// The first value given to a point stays.
+    void set(Point point, Integer value) { points_.emplace(std::move(point), value); }
     /// The variable has whatever value the term has.
     void define(Term variable, Term term) { definitions_[variable] = term; }
 

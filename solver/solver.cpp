@@ -1,5 +1,6 @@
 #include "solver/solver.h"
 
+#include "solver/context.h"
 #include "solver/engine.h"
 #include "solver/presolve.h"
 #include "solver/rewrite.h"
@@ -27,6 +28,7 @@ constexpr std::array attempts{
 };
 constexpr std::array methodNames{"linear", "bit-vectors", "non-linear"};
 
+constexpr std::size_t mostProbedVariables = 40;
 constexpr int casesBeforeZ3 = 8;
 constexpr int shrinkingChecks = 120;
 
@@ -52,9 +54,38 @@ void shrink(Engine& engine, Solution& best, const Terms& objectives, const Budge
     }
 }
 
+/// Tries giving each unknown in turn the value nearest 0 that bounds allow, which satisfies most launches.
+std::optional<Model> probe(Term formula) {
+    const Terms variables = collect(formula, Kind::Variable);
+    if (variables.size() > mostProbedVariables)
+        return std::nullopt;
+    Context context;
+    context.assume(formula);
+    Model model;
+    for (const Term variable : variables) {
+        const Range range = context.range(variable);
+        if (context.isContradictory() || range.isEmpty())
+            return std::nullopt;
+        const Integer value = std::clamp<Integer>(0, range.low, range.high);
+        model.set(variable, value);
+        context.assume(equal(variable, value));
+    }
+    for (const Term call : collect(formula, Kind::Apply)) {
+        Model::Point point{call->symbol, {}};
+        for (const Term argument : call->operands)
+            point.second.push_back(model[argument]);
+        const Range range = context.range(call);
+        model.set(std::move(point), range.isEmpty() ? call->range.low : std::clamp<Integer>(0, range.low, range.high));
+    }
+    return model[formula] != 0 ? std::optional(model) : std::nullopt;
+}
+
 } // namespace
 
 Solution Solver::search(Term formula, Effort effort, const Terms& objectives, std::string& method) const {
+    if (objectives.empty() && effort != Effort::Presolve)
+        if (std::optional<Model> model = probe(formula))
+            return {Answer::Satisfiable, std::move(*model)};
     const Presolved presolved = presolve(formula);
     if (presolved.formula.isFalse() || refuteByCases(presolved.formula, casesBeforeZ3))
         return {Answer::Unsatisfiable, {}};

@@ -1,0 +1,66 @@
+#include "encoder/encoding.h"
+
+#include "encoder/tickets.h"
+
+namespace gridproof::encoder {
+
+Encoding::Encoding(const ir::Kernel& source, const ir::Launch& given, unsigned subGroupSize, const Settings& chosen)
+    : kernel(source), launch(given), settings(chosen), knowledge(pool), terms(source, given, subGroupSize, knowledge) {
+    if (const Term required = preconditions(kernel, launch, terms, knowledge); !required.isTrue())
+        terms.require(required);
+    summary = summarise(kernel, launch, terms, knowledge, settings);
+    addTicketLemmas(*this);
+}
+
+Term Encoding::withFacts(Term condition, Terms others) const {
+    others.push_back(condition);
+    return condition & knowledge.factsOf(others);
+}
+
+Term Encoding::complete(Term formula) const {
+    if (formula.isFalse())
+        return formula;
+    formula = formula & terms.facts;
+    return formula & knowledge.lemmasFor(formula);
+}
+
+Obligation Encoding::unreachable(Property property, ir::ValueId instruction, Term condition,
+                                 ir::ObjectId object) const {
+    return {property, complete(withFacts(condition) & terms.itemIsValid), {{terms.item, instruction}}, object};
+}
+
+Pair::Pair(Encoding& encoding, Groups groups, bool sameIterations) : other(encoding.terms.item) {
+    solver::Pool& pool = encoding.pool;
+    const LaunchTerms& terms = encoding.terms;
+    Substitution ids;
+    const auto rename = [&](Term variable) {
+        const Term twin =
+            variable.isConstant() ? variable : pool.variable(toString(variable) + "'", variable->range, variable->tags);
+        ids.set(variable, twin);
+        second_.set(variable, twin);
+        return twin;
+    };
+    Terms differences;
+    for (unsigned d = 0; d < 3; ++d) {
+        other.local[d] = rename(terms.item.local[d]);
+        if (groups == Groups::Same) {
+            differences.push_back(!equal(other.local[d], terms.item.local[d]));
+            continue;
+        }
+        other.group[d] = rename(terms.item.group[d]);
+        const Term gap = other.group[d] - terms.item.group[d], size = terms.local[d];
+        // With an unknown group size, saying how far apart the groups start keeps the argument linear.
+        differences.push_back(size.isConstant()
+                                  ? !isZero(gap)
+                                  : ((gap > 0) & (gap * size >= size)) | ((gap < 0) & (-gap * size >= size)));
+    }
+    if (!sameIterations)
+        std::ranges::for_each(encoding.summary.iterationVariables, rename);
+    first_.set(encoding.summary.peer, ids(terms.lane()));
+    second_.set(encoding.summary.peer, terms.lane());
+    valid = terms.itemIsValid & second(terms.itemIsValid);
+    distinct = pool.any(differences);
+    sameSubGroup = groups == Groups::Same ? equal(terms.subGroup(), second(terms.subGroup())) : pool.truth(false);
+}
+
+} // namespace gridproof::encoder

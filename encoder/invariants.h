@@ -1,0 +1,20 @@
+// Facts that hold at the start of every iteration: guessed from the loop's form, and kept only if induction proves
+// them together. The first guess is that no counter wraps.
+#pragma once
+
+#include "encoder/recurrences.h"
+
+namespace gridproof::encoder {
+
+struct Invariants {
+    Term holds;            ///< In terms of the iteration number and the placeholders that have no closed form.
+    Term continues;        ///< The loop's condition in the same terms, simplified by them.
+    Integer lastIteration; ///< No later one starts.
+};
+
+/// `entry` is all that is known where the loop is entered, as a context and as a formula. Without `infer`, only
+/// wrapping is considered, and Z3 is not asked.
+Invariants findInvariants(const Recurrences& loop, const Context& context, Term entry, const Knowledge& knowledge,
+                          bool infer);
+
+} // namespace gridproof::encoder

@@ -1,0 +1,215 @@
+#include "encoder/launch_terms.h"
+
+#include "encoder/fact_translator.h"
+#include "solver/presolve.h"
+
+namespace gridproof::encoder {
+namespace {
+
+constexpr Integer largestSize = powerOfTwo(64) - 1;
+constexpr int solvingRounds = 4;
+
+bool mentionsEvery(const ir::Expr& expr) {
+    return expr.kind == ir::Expr::Kind::Every || std::ranges::any_of(expr.operands, mentionsEvery);
+}
+
+std::string indexed(const char* name, unsigned dimension) { return name + std::to_string(dimension); }
+
+} // namespace
+
+LaunchTerms::LaunchTerms(const ir::Kernel& kernel, const ir::Launch& launch, unsigned subGroupLanes,
+                         Knowledge& knowledge)
+    : subGroupSize(subGroupLanes), kernel_(kernel), launch_(launch), knowledge_(knowledge), pool_(knowledge.pool) {
+    declareUnknowns();
+    Translator translator(*this);
+    Terms conditions{facts};
+    for (ir::ObjectId id = 0; id < objects.size(); ++id) {
+        const ir::Buffer& buffer = launch.buffers[id];
+        if (buffer.storage != ir::none)
+            objects[id].start = translator.number(buffer.start);
+        if (buffer.bytes && !objects[id].bytes) {
+            objects[id].bytes = translator.number(*buffer.bytes);
+            conditions.push_back(objects[id].bytes >= 0);
+        }
+    }
+    for (const ir::Fact& fact : launch.facts)
+        if (!mentionsEvery(fact.condition))
+            conditions.push_back(translator.condition(fact.condition));
+    facts = pool_.all(conditions) & translator.defined & translator.inside;
+    solve();
+    for (const ir::Fact& fact : launch.facts)
+        if (mentionsEvery(fact.condition))
+            addContentFact(fact.condition);
+    for (ir::ObjectId id = 0; id < objects.size(); ++id)
+        if (launch.buffers[id].distinct)
+            addDistinctness(id);
+    capSize();
+    placeWorkItem();
+}
+
+void LaunchTerms::declareUnknowns() {
+    // Equalities are solved for the newest variable, so sizes come last: they are what facts usually define.
+    for (const ir::Scalar& scalar : kernel_.scalars) {
+        const Range range = Range::ofWidth(scalar.width, scalar.isSigned && !scalar.isFloat);
+        scalars.push_back(pool_.variable(scalar.name, range.meet({-solver::infinity, scalar.maximum})));
+    }
+    for (const std::string& name : launch_.lets)
+        lets.push_back(pool_.variable(name, Range::ofWidth(64, true)));
+    const Term zero = pool_.constant(0);
+    for (ir::ObjectId id = 0; id < kernel_.objects.size(); ++id) {
+        const ir::Object& object = kernel_.objects[id];
+        const ir::Buffer& buffer = launch_.buffers[id];
+        ObjectTerms terms{.isNull = pool_.truth(id == ir::nullObject), .start = zero};
+        terms.storage = buffer.storage == ir::none ? id : buffer.storage;
+        if (object.bytes || id == ir::nullObject)
+            terms.bytes = pool_.constant(object.bytes.value_or(0));
+        if (buffer.nullable)
+            terms.isNull = pool_.variable(object.name + " is null", {0, 1}) > 0;
+        const Integer alignment = std::max<Integer>(object.alignment, 1);
+        terms.displacement = pool_.variable("&" + object.name, {0, (powerOfTwo(40) - 1) / alignment}) * alignment;
+        for (unsigned d = 0; d < 3; ++d)
+            terms.extents[d] = pool_.variable(object.name + indexed(".extent", d),
+                                              {1, d < object.imageDimensions ? powerOfTwo(31) - 1 : 1});
+        objects.push_back(terms);
+    }
+    Terms valid;
+    for (unsigned d = 0; d < 3; ++d) {
+        local[d] = pool_.variable(indexed("local_size", d), {1, powerOfTwo(32)});
+        offset[d] = pool_.variable(indexed("offset", d), {0, largestSize});
+        if (launch_.uniformGroups) {
+            groups[d] = pool_.variable(indexed("groups", d), {1, largestSize});
+            global[d] = groups[d] * local[d];
+        } else {
+            global[d] = pool_.variable(indexed("global_size", d), {1, largestSize});
+            groups[d] = quotient(global[d] - 1, local[d]) + 1;
+        }
+        valid.push_back(offset[d] + global[d] <= largestSize);
+    }
+    facts = pool_.all(valid);
+}
+
+void LaunchTerms::capSize() {
+    const Term items = global[0] * global[1] * global[2];
+    Context context;
+    context.assume(facts);
+    const Range range = context.range(items);
+    const Integer most = powerOfTwo(mostWorkItemsExponent);
+    sizeIsCapped = range.low <= most && range.high > most;
+    if (sizeIsCapped) {
+        facts = facts & (items <= most);
+        solve();
+    }
+}
+
+void LaunchTerms::require(Term condition) {
+    facts = facts & condition;
+    solve();
+    placeWorkItem();
+}
+
+void LaunchTerms::solve() {
+    for (int round = 0; round < solvingRounds; ++round) {
+        const solver::Presolved presolved = solver::presolve(facts);
+        if (presolved.formula.isFalse()) {
+            facts = presolved.formula;
+            return;
+        }
+        for (const auto& [variable, definition] : presolved.definitions) {
+            facts = facts & within(definition, variable->range);
+            Substitution define(variable, definition);
+            replace(define);
+        }
+        Context context;
+        context.assume(facts & presolved.formula);
+        Substitution narrow;
+        bool narrowed = false;
+        for (const Term variable : collect(facts, Kind::Variable)) {
+            const Range range = context.range(variable);
+            if (range != variable->range && !range.isEmpty()) {
+                narrow.set(variable, pool_.variable(pool_.name(variable->symbol), range));
+                narrowed = true;
+            }
+        }
+        replace(narrow);
+        if (facts.is(Kind::Truth) || (!narrowed && presolved.definitions.empty()))
+            break;
+    }
+}
+
+void LaunchTerms::replace(Substitution& substitution) {
+    const auto apply = [&substitution](std::span<Term> terms) {
+        for (Term& term : terms)
+            term = term ? substitution(term) : term;
+    };
+    for (Triple* triple : {&global, &local, &groups, &offset})
+        apply(*triple);
+    apply(scalars);
+    apply(lets);
+    for (ObjectTerms& object : objects) {
+        apply(object.extents);
+        for (Term* term : {&object.bytes, &object.isNull, &object.start})
+            apply({term, 1});
+    }
+    facts = substitution(facts);
+}
+
+void LaunchTerms::placeWorkItem() {
+    Context context;
+    context.assume(facts);
+    const auto below = [&context](Term size) { return Range{0, std::max<Integer>(context.range(size).high - 1, 0)}; };
+    Terms valid;
+    for (unsigned d = 0; d < 3; ++d) {
+        item.group[d] = pool_.variable(indexed("group", d), below(groups[d]), GroupTag);
+        item.local[d] = pool_.variable(indexed("local", d), below(local[d]), LocalTag);
+        const Term first = item.group[d] * local[d];
+        valid.push_back((item.local[d] < local[d]) & (first + item.local[d] < global[d]));
+        if (launch_.uniformGroups)
+            valid.push_back((item.group[d] < groups[d]) & (first + local[d] <= global[d]));
+    }
+    itemIsValid = pool_.all(valid);
+}
+
+Term LaunchTerms::query(ir::Query what, unsigned d) const {
+    switch (what) {
+    case ir::Query::GlobalId: return item.group[d] * local[d] + item.local[d] + offset[d];
+    case ir::Query::LocalId: return item.local[d];
+    case ir::Query::GroupId: return item.group[d];
+    case ir::Query::GlobalSize: return global[d];
+    case ir::Query::Groups: return groups[d];
+    case ir::Query::GlobalOffset: return offset[d];
+    case ir::Query::LocalSize:
+        if (launch_.uniformGroups || modulo(global[d], local[d]).isConstant(0))
+            return local[d];
+        return minimum(local[d], global[d] - item.group[d] * local[d]);
+    case ir::Query::EnqueuedLocalSize: return local[d];
+    case ir::Query::Dimensions: return pool_.constant(launch_.dimensions);
+    case ir::Query::SubGroupSize: return pool_.constant(subGroupSize);
+    case ir::Query::SharedBytes: break;
+    }
+    const Term shared = kernel_.dynamicShared == ir::none ? Term() : objects[kernel_.dynamicShared].bytes;
+    return shared ? shared : knowledge_.opaque("shared_bytes", {}, Range::ofWidth(32, false));
+}
+
+Term LaunchTerms::groupSize() const {
+    return query(ir::Query::LocalSize, 0) * query(ir::Query::LocalSize, 1) * query(ir::Query::LocalSize, 2);
+}
+
+Term LaunchTerms::linearId() const {
+    return item.local[0] +
+           query(ir::Query::LocalSize, 0) * (item.local[1] + query(ir::Query::LocalSize, 1) * item.local[2]);
+}
+
+Substitution LaunchTerms::asWorkItem(Term linear) const {
+    Substitution substitution;
+    unsigned last = 2;
+    while (last > 0 && item.local[last].isConstant())
+        --last;
+    for (unsigned d = 0; d <= last; ++d) {
+        const Term size = query(ir::Query::LocalSize, d);
+        substitution.set(item.local[d], d == last ? linear : modulo(linear, size));
+        linear = quotient(linear, size);
+    }
+    return substitution;
+}
+
+} // namespace gridproof::encoder

@@ -1,0 +1,280 @@
+// Each property is argued about the first defect of a run, so it may assume that the others have held so far. A launch
+// is proved when no kind of defect can be the first.
+#include "verify/decide.h"
+
+#include "encoder/divergence.h"
+#include "encoder/races.h"
+#include "verify/decide_assumptions.h"
+#include "verify/decide_candidates.h"
+
+#include <ostream>
+
+namespace gridproof::verify {
+namespace {
+
+using encoder::Encoding;
+using encoder::Obligation;
+using encoder::Precision;
+using solver::Effort;
+
+/// For one property at one precision. Past these, more obligations would not change the verdict.
+constexpr std::size_t mostGaps = 4, mostAfterDefect = 16, mostSearches = 3;
+
+using Gaps = std::vector<Gap>;
+
+solver::Solver::Deadline deadlineAfter(double seconds) {
+    const std::chrono::duration<double> limit(std::min(seconds, 1e6));
+    return std::chrono::steady_clock::now() + std::chrono::duration_cast<std::chrono::steady_clock::duration>(limit);
+}
+
+class Decider {
+public:
+    Decider(const ir::Kernel& kernel, const ir::Launch& launch, const CheckOptions& checks,
+            const DecideOptions& options)
+        : kernel_(kernel), launch_(launch), checks_(checks), options_(options),
+          solver_(deadlineAfter(checks.timeoutSeconds), options.queries),
+          candidates_(kernel, launch, checks_, options, solver_, decision_) {}
+
+    Decision run() {
+        double seconds = 0;
+        {
+            const Stopwatch stopwatch(seconds);
+            for (const unsigned size : launch_.subGroupSizes)
+                if (!options_.verdictOnly || (decision_.gaps.empty() && !candidates_.foundAny()))
+                    decideFor(size);
+        }
+        if (!isLaunchable_)
+            throw noLaunch();
+        decision_.solveSeconds = seconds - decision_.encodeSeconds - decision_.replaySeconds;
+        conclude();
+        return std::move(decision_);
+    }
+
+private:
+    /// A race proof counts barriers, which means nothing if they diverge.
+    bool isNeeded(Property property) const {
+        return checks_.requested[property] || (property == Property::Divergence && checks_.requested[Property::Race]);
+    }
+
+    std::unique_ptr<Encoding> encode(unsigned subGroupSize, Precision precision, bool convergent) {
+        const Stopwatch stopwatch(decision_.encodeSeconds);
+        auto encoding = std::make_unique<Encoding>(kernel_, launch_, subGroupSize,
+                                                   encoder::Settings{precision, convergent, checks_});
+        if (options_.summaries != nullptr)
+            *options_.summaries << toString(kernel_, encoding->summary) << '\n';
+        return encoding;
+    }
+
+    InputError noLaunch() const {
+        for (auto fact = launch_.facts.rbegin(); fact != launch_.facts.rend(); ++fact) {
+            ir::Launch without = launch_;
+            without.facts.erase(without.facts.begin() + (fact.base() - 1 - launch_.facts.begin()));
+            if (!fact->position.file.empty() && !fact->text.empty() &&
+                !isImpossible(Encoding(kernel_, without, launch_.subGroupSizes[0], {})))
+                return {fact->position,
+                        "no launch satisfies the facts: `" + fact->text + "` contradicts the others" + divisibility()};
+        }
+        return {kernel_.position,
+                "no launch of `" + kernel_.name + "` satisfies the facts and assumptions" + divisibility()};
+    }
+
+    std::string divisibility() const {
+        ir::Launch partial = launch_;
+        partial.uniformGroups = false;
+        return launch_.uniformGroups && !isImpossible(Encoding(kernel_, partial, launch_.subGroupSizes[0], {}))
+                   ? " (the local size must divide the global size)"
+                   : "";
+    }
+
+    static bool isImpossible(const Encoding& encoding) {
+        return solver::Solver().refutes(
+            encoding.unreachable(Property::Race, ir::none, encoding.summary.assumed).formula, Effort::Normal);
+    }
+
+    void decideFor(unsigned subGroupSize) {
+        PerProperty<Gaps> gaps;
+        PerProperty<bool> open;
+        for (const Property property : allProperties)
+            open[property] = isNeeded(property);
+        for (const Precision precision :
+             {Precision::Fast, Precision::Inferring, Precision::Unrolled, Precision::Bounded}) {
+            try {
+                std::unique_ptr<Encoding> encoding = encode(subGroupSize, precision, true);
+                if (precision == Precision::Fast) {
+                    if (isImpossible(*encoding))
+                        return;
+                    isLaunchable_ = true;
+                    decision_.assumptions = assumptionsOf(*encoding);
+                }
+                const bool hasLoops = encoding->summary.hasLoops;
+                isLastChance_ = precision >= Precision::Unrolled || (precision == Precision::Inferring && !hasLoops);
+                attempt(std::move(encoding), open, gaps);
+            } catch (const solver::Overflow&) {
+                isLaunchable_ = true;
+                for (const Property property : allProperties)
+                    if (open[property] && gaps[property].empty())
+                        gaps[property] = {
+                            {property, Gap::Cause::SolverLimit, {}, ir::none, "a number is too large for the solver"}};
+            }
+            const auto isRefinable = [](const Gap& gap) {
+                return gap.cause == Gap::Cause::NotReproduced || gap.cause == Gap::Cause::SolverLimit;
+            };
+            if (precision == Precision::Inferring && !candidates_.foundAny())
+                searchHarder(gaps);
+            for (const Property property : allProperties)
+                open[property] =
+                    open[property] && !candidates_.found(property) && std::ranges::any_of(gaps[property], isRefinable);
+            if (open == PerProperty<bool>{} || solver_.isOutOfTime() ||
+                (isLastChance_ && precision == Precision::Inferring) ||
+                (candidates_.foundAny() && (precision > Precision::Fast || options_.verdictOnly)))
+                break;
+        }
+        for (const Gaps& own : gaps.values)
+            decision_.gaps.insert(decision_.gaps.end(), own.begin(), own.end());
+    }
+
+    void searchHarder(PerProperty<Gaps>& gaps) {
+        for (Gaps& own : gaps.values)
+            for (std::size_t i = 0; i < std::min(own.size(), mostSearches) && !candidates_.foundAny(); ++i)
+                candidates_.search(own[i]);
+    }
+
+    /// Replaces the gaps of each open property by those that this encoding leaves.
+    void attempt(std::unique_ptr<Encoding> encoding, const PerProperty<bool>& open, PerProperty<Gaps>& gaps) {
+        const Precision precision = encoding->settings.precision;
+        PerProperty<Gaps> left;
+        // Agreement is what justifies the encoding, so it is confirmed even where divergence is not in question.
+        Gaps& divergence = left[Property::Divergence];
+        findDisagreements(*encoding, into(divergence, *encoding, Effort::Normal));
+        if (!divergence.empty() && !candidates_.found(Property::Divergence)) {
+            Gaps disagreements = std::exchange(divergence, {});
+            encoding = encode(encoding->terms.subGroupSize, precision, false);
+            if (open[Property::Divergence])
+                findMismatchedMeetings(*encoding, into(divergence, *encoding, Effort::Normal));
+            if (!divergence.empty())
+                divergence.insert(divergence.begin(), disagreements.front());
+        }
+        if (open[Property::Bounds])
+            checkBounds(*encoding, left[Property::Bounds]);
+        if (open[Property::Race])
+            findRaces(*encoding, solver_, into(left[Property::Race], *encoding));
+        if (open[Property::Assertion])
+            for (const encoder::Hazard& hazard : encoding->summary.failedAssertions)
+                into(left[Property::Assertion],
+                     *encoding)(encoding->unreachable(Property::Assertion, hazard.instruction, hazard.guard));
+        const Gaps unmodelled = reachableHazards(*encoding);
+
+        for (const Property property : allProperties) {
+            if (!open[property] || precision == Precision::Bounded)
+                continue;
+            gaps[property] = std::move(left[property]);
+            for (Gap gap : unmodelled) {
+                gap.property = property;
+                gaps[property].push_back(std::move(gap));
+            }
+            if (solver_.isOutOfTime() && gaps[property].empty())
+                gaps[property].push_back({property, Gap::Cause::SolverLimit, {}, ir::none, "the time limit ran out"});
+        }
+        if (precision == Precision::Bounded && !candidates_.foundAny())
+            searchHarder(left);
+    }
+
+    encoder::Discharge into(Gaps& gaps, const Encoding& encoding, Effort most = Effort::Utmost) {
+        return [this, &gaps, &encoding, most](const Obligation& obligation) {
+            const bool isSettled =
+                candidates_.foundAny() || !gaps.empty() || encoding.settings.precision == Precision::Bounded;
+            const Effort effort = std::min(most, isLastChance_ && !isSettled ? Effort::Utmost : Effort::Normal);
+            if (std::optional<Gap> gap = candidates_.discharge(encoding, obligation, effort))
+                gaps.push_back(std::move(*gap));
+            const std::size_t limit = options_.verdictOnly                     ? 1
+                                      : candidates_.found(obligation.property) ? mostAfterDefect
+                                                                               : mostGaps;
+            return gaps.size() < limit && !solver_.isOutOfTime();
+        };
+    }
+
+    void checkBounds(const Encoding& encoding, Gaps& gaps) {
+        std::set<ir::ObjectId> unsized;
+        Gaps missing;
+        solver::TermSet asked;
+        bool wanted = true;
+        for (const encoder::Access& access : encoding.summary.accesses) {
+            const solver::Term condition = access.outside ? access.guard & access.outside : access.guard;
+            if (condition.isFalse() || unsized.contains(access.object) ||
+                (access.outside && (!wanted || !asked.insert(condition).second)))
+                continue;
+            const Obligation obligation =
+                encoding.unreachable(Property::Bounds, access.instruction, condition, access.object);
+            if (access.outside) {
+                wanted = into(gaps, encoding)(obligation);
+            } else if (!solver_.refutes(obligation.formula, Effort::Presolve)) {
+                unsized.insert(access.object);
+                missing.push_back({Property::Bounds, Gap::Cause::NoSize, sitesOf(access.instruction), access.object,
+                                   "`" + kernel_.objects[access.object].name + "` has no declared size"});
+            }
+        }
+        gaps.insert(gaps.end(), missing.begin(), missing.end());
+    }
+
+    Gaps reachableHazards(const Encoding& encoding) {
+        Gaps gaps;
+        for (const encoder::Hazard& hazard : encoding.summary.unmodelled)
+            if (gaps.size() < mostGaps &&
+                !solver_.refutes(encoding.unreachable(Property::Race, hazard.instruction, hazard.guard).formula,
+                                 Effort::Brief))
+                gaps.push_back(
+                    {Property::Race, Gap::Cause::Unmodelled, sitesOf(hazard.instruction), ir::none, hazard.reason});
+        return gaps;
+    }
+
+    std::vector<ir::SiteId> sitesOf(ir::ValueId instruction) const {
+        const ir::SiteId site = kernel_[instruction].site;
+        return site == ir::none ? std::vector<ir::SiteId>{} : std::vector{site};
+    }
+
+    void conclude() {
+        Gaps& gaps = decision_.gaps;
+        // A divergence that was not asked about is still a reason not to trust the race proof.
+        for (Gap& gap : gaps) {
+            if (!checks_.requested[gap.property]) {
+                gap = {Property::Race, Gap::Cause::Unmodelled, gap.sites, ir::none,
+                       "this barrier may diverge, which leaves its order unknown"};
+            }
+        }
+        std::erase_if(gaps, [this](const Gap& gap) { return candidates_.found(gap.property); });
+        std::set<std::tuple<Property, std::vector<ir::SiteId>, ir::ObjectId>> seen;
+        std::erase_if(gaps,
+                      [&seen](const Gap& gap) { return !seen.emplace(gap.property, gap.sites, gap.object).second; });
+
+        const bool allHold = gaps.empty() && !candidates_.foundAny();
+        for (const Property property : allProperties)
+            decision_.status[property] = !checks_.requested[property]                              ? Status::Skipped
+                                         : candidates_.found(property)                             ? Status::Defect
+                                         : std::ranges::count(gaps, property, &Gap::property) != 0 ? Status::Undecided
+                                         : allHold                                                 ? Status::Proved
+                                                   : Status::Conditional;
+        std::ranges::stable_sort(decision_.defects, {}, [this](const ir::Defect& defect) {
+            const ir::SiteId site = defect.events.front().site;
+            return site == ir::none ? Position() : kernel_.sites[site].position;
+        });
+    }
+
+    const ir::Kernel& kernel_;
+    const ir::Launch& launch_;
+    const CheckOptions& checks_;
+    const DecideOptions& options_;
+    solver::Solver solver_;
+    Decision decision_;
+    Candidates candidates_;
+    bool isLaunchable_ = false;
+    bool isLastChance_ = false;
+};
+
+} // namespace
+
+Decision decide(const ir::Kernel& kernel, const ir::Launch& launch, const CheckOptions& checks,
+                const DecideOptions& options) {
+    return Decider(kernel, launch, checks, options).run();
+}
+
+} // namespace gridproof::verify

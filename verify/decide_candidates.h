@@ -1,0 +1,53 @@
+// Turns obligations into proofs, replayed defects or gaps.
+#pragma once
+
+#include "encoder/encoding.h"
+#include "replay/replay.h"
+#include "verify/decide.h"
+
+#include <set>
+
+namespace gridproof::verify {
+
+/// Adds the time of its own life to a total.
+class Stopwatch {
+public:
+    explicit Stopwatch(double& seconds) : seconds_(seconds) {}
+    Stopwatch(const Stopwatch&) = delete;
+    ~Stopwatch() { seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+
+private:
+    double& seconds_;
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+class Candidates {
+public:
+    Candidates(const ir::Kernel& kernel, const ir::Launch& launch, const CheckOptions& checks,
+               const DecideOptions& options, solver::Solver& solver, Decision& decision);
+
+    /// Nothing if the obligation holds. Otherwise its gap, which is void if a defect came of it.
+    std::optional<Gap> discharge(const encoder::Encoding& encoding, const encoder::Obligation& obligation,
+                                 solver::Effort effort);
+    /// Tries harder to bring about a gap's candidate.
+    void search(Gap& gap);
+
+    bool found(Property property) const;
+    bool foundAny() const { return !decision_.defects.empty(); }
+
+private:
+    using Lines = std::pair<Property, std::set<std::pair<std::string, unsigned>>>;
+
+    Lines linesOf(Property property, const std::vector<ir::SiteId>& sites) const;
+    void replay(Gap& gap, replay::Effort effort);
+
+    const ir::Kernel& kernel_;
+    const ir::Launch& launch_;
+    const CheckOptions& checks_;
+    const DecideOptions& options_;
+    solver::Solver& solver_;
+    Decision& decision_;
+    std::set<Lines> reported_;
+};
+
+} // namespace gridproof::verify

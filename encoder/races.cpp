@@ -24,12 +24,12 @@ public:
           clock_(withinGroup ? groupClock(space) : GridBarriers), solver_(solver), discharge_(discharge) {}
 
     bool run(std::vector<const Access*> accesses) {
-        std::ranges::stable_sort(accesses, {}, [this](const Access* access) {
+        std::ranges::sort(accesses, {}, [this](const Access* access) {
             const auto key = [](Term term) {
                 const Integer constant = solver::Polynomial(term).constant;
                 return std::pair((term - constant)->id, constant);
             };
-            return std::pair(key(access->clocks[clock_]), key(access->offset));
+            return std::tuple(key(access->clocks[clock_]), key(access->offset), access);
         });
         std::vector<const Access*> writes, reads, atomicWrites, atomicReads, copies;
         for (const Access* access : accesses)

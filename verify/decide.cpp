@@ -7,6 +7,7 @@
 #include "verify/decide_assumptions.h"
 #include "verify/decide_candidates.h"
 
+#include <memory>
 #include <ostream>
 
 namespace gridproof::verify {
@@ -33,7 +34,7 @@ public:
             const DecideOptions& options)
         : kernel_(kernel), launch_(launch), checks_(checks), options_(options),
           solver_(deadlineAfter(checks.timeoutSeconds), options.queries),
-          candidates_(kernel, launch, checks_, options, solver_, decision_) {}
+          candidates_(kernel, launch, checks_, solver_, decision_) {}
 
     Decision run() {
         double seconds = 0;
@@ -253,9 +254,9 @@ private:
                                          : std::ranges::count(gaps, property, &Gap::property) != 0 ? Status::Undecided
                                          : allHold                                                 ? Status::Proved
                                                    : Status::Conditional;
-        std::ranges::stable_sort(decision_.defects, {}, [this](const ir::Defect& defect) {
+        std::ranges::sort(decision_.defects, {}, [this](const ir::Defect& defect) {
             const ir::SiteId site = defect.events.front().site;
-            return site == ir::none ? Position() : kernel_.sites[site].position;
+            return std::tuple(site == ir::none ? Position() : kernel_.sites[site].position, defect.property, defect.events.back().site);
         });
     }
 

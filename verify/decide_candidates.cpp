@@ -11,8 +11,8 @@ constexpr auto handshakeReason =
 } // namespace
 
 Candidates::Candidates(const ir::Kernel& kernel, const ir::Launch& launch, const CheckOptions& checks,
-                       const DecideOptions& options, solver::Solver& solver, Decision& decision)
-    : kernel_(kernel), launch_(launch), checks_(checks), options_(options), solver_(solver), decision_(decision) {}
+                       solver::Solver& solver, Decision& decision)
+    : kernel_(kernel), launch_(launch), checks_(checks), solver_(solver), decision_(decision) {}
 
 bool Candidates::found(Property property) const {
     return std::ranges::count(decision_.defects, property, &ir::Defect::property) != 0;

@@ -24,7 +24,7 @@ private:
 class Candidates {
 public:
     Candidates(const ir::Kernel& kernel, const ir::Launch& launch, const CheckOptions& checks,
-               const DecideOptions& options, solver::Solver& solver, Decision& decision);
+               solver::Solver& solver, Decision& decision);
 
     /// Nothing if the obligation holds. Otherwise its gap, which is void if a defect came of it.
     std::optional<Gap> discharge(const encoder::Encoding& encoding, const encoder::Obligation& obligation,
@@ -44,7 +44,6 @@ private:
     const ir::Kernel& kernel_;
     const ir::Launch& launch_;
     const CheckOptions& checks_;
-    const DecideOptions& options_;
     solver::Solver& solver_;
     Decision& decision_;
     std::set<Lines> reported_;

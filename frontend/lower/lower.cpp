@@ -1,0 +1,33 @@
+#include "frontend/lower/lower.h"
+
+#include "frontend/lower/passes/passes.h"
+#include "frontend/lower/translator.h"
+
+namespace gridproof::frontend {
+
+ir::Kernel lowerKernel(llvm::Function& function, ir::Kernel signature) {
+    ir::Kernel kernel = std::move(signature);
+    const std::size_t argumentObjects = kernel.objects.size();
+    lower::Builder builder(kernel);
+    lower::Translator translator(builder, function);
+    translator.run();
+
+    // Promoting an object that holds a pointer to another, as a lambda does, frees that one for the next round.
+    lower::simplify(builder);
+    for (bool isLast = false; !isLast;) {
+        isLast = !lower::promote(builder);
+        if (!isLast)
+            lower::simplify(builder);
+        if (lower::tracePointers(builder, isLast))
+            lower::simplify(builder);
+    }
+
+    if (lower::dropDivergentSyncs(builder, translator.shared.optionalSyncs))
+        lower::simplify(builder);
+    const std::vector<ir::BlockId> order = lower::shapeLoops(builder, translator.loopSites);
+    lower::renumber(kernel, order, argumentObjects);
+    translator.sites.writeTo(kernel);
+    return kernel;
+}
+
+} // namespace gridproof::frontend

@@ -1,6 +1,7 @@
 // The little that is done to a function in LLVM's IR: its scalar variables become SSA values.
 //
-// Nothing else of LLVM's runs, as its inliner and SROA fold away the very accesses and divisions that are to be checked.
+// Nothing else of LLVM's runs, as its inliner and SROA fold away the very accesses and divisions that are to be
+// checked.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>

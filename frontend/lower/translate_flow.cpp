@@ -85,7 +85,7 @@ void Translator::addEdge(Join& join, Lanes inputs) {
 
 /// Where the inputs agree no phi is made, unless back edges are still to come.
 Lanes Translator::merge(const Join& join) {
-    const auto column = [&](std::size_t lane, Value Lane::*half) {
+    const auto column = [&](std::size_t lane, Value Lane::* half) {
         llvm::SmallVector<Value> inputs;
         for (const Lanes& edge : join.inputs)
             inputs.push_back(edge[lane].*half);
@@ -127,9 +127,9 @@ void Translator::moveTo(const llvm::Instruction& instruction) {
 void Translator::walk(const llvm::BasicBlock& block) {
     for (const llvm::Instruction& instruction : llvm::make_range(block.getFirstNonPHIIt(), block.end())) {
         if (std::max(++steps, builder.kernel.instructions.size()) > mostInstructions)
-            throw InputError(builder.kernel.position, "kernel `" + builder.kernel.name + "` has more than " +
-                                                          std::to_string(mostInstructions) +
-                                                          " instructions once its calls are inlined, which is the limit");
+            throw InputError(builder.kernel.position,
+                             "kernel `" + builder.kernel.name + "` has more than " + std::to_string(mostInstructions) +
+                                 " instructions once its calls are inlined, which is the limit");
         moveTo(instruction);
         if (instruction.isTerminator()) {
             leave(instruction);
@@ -253,8 +253,8 @@ std::optional<Lanes> Translator::call(const llvm::CallInst& call) {
             return Lanes();
         if (callee.builtin)
             return callBuiltin(call, callee);
-        const std::string what = "a call to `" + callee.name + "`, which " +
-                                 (target->isIntrinsic() ? "is not modelled" : "has no body");
+        const std::string what =
+            "a call to `" + callee.name + "`, which " + (target->isIntrinsic() ? "is not modelled" : "has no body");
         if (!call.doesNotAccessMemory() || call.doesNotReturn())
             throw NotModelled(what);
         return builder.arbitrary(Op::Unknown, layoutOf(call.getType()), what);
@@ -272,8 +272,8 @@ std::optional<Lanes> Translator::call(const llvm::CallInst& call) {
 }
 
 std::optional<Lanes> Translator::callBuiltin(const llvm::CallInst& call, const Callee& callee) {
-    Call expansion{builder, shared, callee, layoutOf(call.getType()), holdsFloats(call.getType()),
-                   frame->caller == nullptr};
+    Call expansion{
+        builder, shared, callee, layoutOf(call.getType()), holdsFloats(call.getType()), frame->caller == nullptr};
     for (const llvm::Use& argument : call.args()) {
         llvm::Type* passed = call.getParamByValType(argument.getOperandNo());
         llvm::Type* type = passed ? passed : argument->getType();

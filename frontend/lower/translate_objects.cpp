@@ -81,9 +81,9 @@ bool writeBytes(const llvm::Constant& constant, llvm::MutableArrayRef<std::uint8
     }
     auto* record = dyn_cast<llvm::StructType>(constant.getType());
     return isa<llvm::ConstantAggregate>(constant) && llvm::all_of(constant.operands(), [&](const llvm::Use& part) {
-               const std::uint64_t offset = record
-                                                ? dataLayout.getStructLayout(record)->getElementOffset(part.getOperandNo())
-                                                : dataLayout.getTypeAllocSize(part->getType()) * part.getOperandNo();
+               const std::uint64_t offset =
+                   record ? dataLayout.getStructLayout(record)->getElementOffset(part.getOperandNo())
+                          : dataLayout.getTypeAllocSize(part->getType()) * part.getOperandNo();
                return writeBytes(*llvm::cast<llvm::Constant>(part), bytes.drop_front(offset), dataLayout);
            });
 }
@@ -113,8 +113,8 @@ const Layout& Translator::layoutOf(llvm::Type* type) {
     } else {
         const std::uint64_t width = dataLayout.getTypeSizeInBits(type);
         for (std::uint64_t bit = 0; bit < width; bit += 64)
-            layout.fields.push_back(
-                {bit / 8, static_cast<unsigned>(std::min<std::uint64_t>(width - bit, 64)), type->isPointerTy() || isImage(type)});
+            layout.fields.push_back({bit / 8, static_cast<unsigned>(std::min<std::uint64_t>(width - bit, 64)),
+                                     type->isPointerTy() || isImage(type)});
     }
     return layout;
 }
@@ -154,8 +154,8 @@ Lane Translator::globalObject(const llvm::GlobalVariable& variable) {
     if (known.object)
         return known;
     ir::Kernel& lowered = builder.kernel;
-    llvm::Type* type = variable.getValueType()->isSized() ? variable.getValueType()
-                                                          : llvm::Type::getInt8Ty(variable.getContext());
+    llvm::Type* type =
+        variable.getValueType()->isSized() ? variable.getValueType() : llvm::Type::getInt8Ty(variable.getContext());
     ir::Object object = describe(sourceName(variable), spaceOf(variable, lowered.language), type,
                                  variable.getAlign().valueOrOne().value(), dataLayout);
     const bool isDynamic = object.space == ir::Space::Local && variable.isDeclaration();
@@ -190,7 +190,8 @@ Lane Translator::allocate(const llvm::AllocaInst& variable) {
     if (variable.isArrayAllocation())
         throw NotModelled("an array of variable length");
     const Lane start = privateObject(variable.getName(), variable.getAllocatedType(), variable.getAlign().value());
-    if (llvm::none_of(variable.users(), [](const llvm::User* user) { return isDeclaration(*llvm::cast<llvm::Instruction>(user)); }))
+    if (llvm::none_of(variable.users(),
+                      [](const llvm::User* user) { return isDeclaration(*llvm::cast<llvm::Instruction>(user)); }))
         builder.add(Op::Forget, 0, {start.object});
     return start;
 }

@@ -27,22 +27,33 @@ constexpr std::pair<unsigned, Op> integerOperations[]{
     {Opcode::Xor, Op::Xor}};
 
 constexpr std::pair<unsigned, FloatOp> floatOperations[]{
-    {Opcode::FAdd, FloatOp::Add}, {Opcode::FSub, FloatOp::Sub}, {Opcode::FMul, FloatOp::Mul},
-    {Opcode::FDiv, FloatOp::Div}, {Opcode::FNeg, FloatOp::Negate}, {Opcode::FRem, FloatOp::Library},
-    {Opcode::FPExt, FloatOp::Resize}, {Opcode::FPTrunc, FloatOp::Resize}, {Opcode::SIToFP, FloatOp::FromSigned},
-    {Opcode::UIToFP, FloatOp::FromUnsigned}, {Opcode::FPToSI, FloatOp::ToSigned}, {Opcode::FPToUI, FloatOp::ToUnsigned}};
+    {Opcode::FAdd, FloatOp::Add},          {Opcode::FSub, FloatOp::Sub},
+    {Opcode::FMul, FloatOp::Mul},          {Opcode::FDiv, FloatOp::Div},
+    {Opcode::FNeg, FloatOp::Negate},       {Opcode::FRem, FloatOp::Library},
+    {Opcode::FPExt, FloatOp::Resize},      {Opcode::FPTrunc, FloatOp::Resize},
+    {Opcode::SIToFP, FloatOp::FromSigned}, {Opcode::UIToFP, FloatOp::FromUnsigned},
+    {Opcode::FPToSI, FloatOp::ToSigned},   {Opcode::FPToUI, FloatOp::ToUnsigned}};
 
 constexpr std::pair<llvm::CmpInst::Predicate, Op> integerComparisons[]{
     {llvm::CmpInst::ICMP_EQ, Op::Eq},   {llvm::CmpInst::ICMP_NE, Op::Ne},   {llvm::CmpInst::ICMP_ULT, Op::ULt},
     {llvm::CmpInst::ICMP_ULE, Op::ULe}, {llvm::CmpInst::ICMP_SLT, Op::SLt}, {llvm::CmpInst::ICMP_SLE, Op::SLe}};
 
 using Update = llvm::AtomicRMWInst;
-constexpr std::pair<Update::BinOp, Combine> atomicUpdates[]{
-    {Update::Xchg, Combine::Replace}, {Update::Add, Combine::Add}, {Update::Sub, Combine::Sub},
-    {Update::And, Combine::And}, {Update::Or, Combine::Or}, {Update::Xor, Combine::Xor}, {Update::Max, Combine::SMax},
-    {Update::Min, Combine::SMin}, {Update::UMax, Combine::UMax}, {Update::UMin, Combine::UMin},
-    {Update::FAdd, Combine::FloatAdd}, {Update::FMax, Combine::FloatMax}, {Update::FMin, Combine::FloatMin},
-    {Update::UIncWrap, Combine::WrappingIncrement}, {Update::UDecWrap, Combine::WrappingDecrement}};
+constexpr std::pair<Update::BinOp, Combine> atomicUpdates[]{{Update::Xchg, Combine::Replace},
+                                                            {Update::Add, Combine::Add},
+                                                            {Update::Sub, Combine::Sub},
+                                                            {Update::And, Combine::And},
+                                                            {Update::Or, Combine::Or},
+                                                            {Update::Xor, Combine::Xor},
+                                                            {Update::Max, Combine::SMax},
+                                                            {Update::Min, Combine::SMin},
+                                                            {Update::UMax, Combine::UMax},
+                                                            {Update::UMin, Combine::UMin},
+                                                            {Update::FAdd, Combine::FloatAdd},
+                                                            {Update::FMax, Combine::FloatMax},
+                                                            {Update::FMin, Combine::FloatMin},
+                                                            {Update::UIncWrap, Combine::WrappingIncrement},
+                                                            {Update::UDecWrap, Combine::WrappingDecrement}};
 
 /// Integers of more than 64 bits, and floats other than IEEE's three, can only be moved.
 bool hasNoArithmetic(const llvm::Type* type) {
@@ -224,7 +235,8 @@ Lanes Translator::rearrange(const llvm::Instruction& instruction) {
     const auto* extraction = dyn_cast<llvm::ExtractValueInst>(&instruction);
     llvm::Type* type = instruction.getOperand(0)->getType();
     std::size_t first = 0;
-    for (const unsigned index : extraction ? extraction->getIndices() : cast<llvm::InsertValueInst>(instruction).getIndices()) {
+    for (const unsigned index :
+         extraction ? extraction->getIndices() : cast<llvm::InsertValueInst>(instruction).getIndices()) {
         for (unsigned earlier = 0; earlier < index; ++earlier)
             first += layoutOf(llvm::ExtractValueInst::getIndexedType(type, earlier)).fields.size();
         type = llvm::ExtractValueInst::getIndexedType(type, index);
@@ -242,7 +254,8 @@ Lane Translator::elementPointer(const llvm::Operator& operation) {
     for (auto level = llvm::gep_type_begin(&operation); level != llvm::gep_type_end(&operation); ++level) {
         const Value index = lanesOf(level.getOperand())[0].bits.resize(64, true);
         if (llvm::StructType* record = level.getStructTypeOrNull())
-            pointer = pointer.advanced(dataLayout.getStructLayout(record)->getElementOffset(*index.constant()).getFixedValue());
+            pointer = pointer.advanced(
+                dataLayout.getStructLayout(record)->getElementOffset(*index.constant()).getFixedValue());
         else
             pointer = pointer.advanced(index * level.getSequentialElementStride(dataLayout).getFixedValue());
     }
@@ -277,8 +290,8 @@ Lanes Translator::accessAtomically(const llvm::Instruction& instruction) {
     };
     const auto update = [&](Combine combine, llvm::AtomicOrdering order, llvm::ArrayRef<Value> values) {
         const Lane pointer = lanesOf(instruction.getOperand(isa<llvm::StoreInst>(instruction) ? 1 : 0))[0];
-        const Value old =
-            atomic(pointer, {combine, scope, llvm::isAcquireOrStronger(order), llvm::isReleaseOrStronger(order)}, values);
+        const Value old = atomic(
+            pointer, {combine, scope, llvm::isAcquireOrStronger(order), llvm::isReleaseOrStronger(order)}, values);
         const Layout& layout = layoutOf(instruction.getType());
         return !layout.fields.empty() && layout.fields[0].isPointer ? builder.pointerAt(old) : Lane(old);
     };

@@ -1,7 +1,8 @@
 // One walk over a kernel's LLVM IR that splits values into lanes, expands builtins, and inlines each other call by
 // walking the callee. Constants fold on the way, so a branch that a template argument rules out is never walked.
 //
-// translate_flow.cpp has blocks and calls, translate_values.cpp instructions, translate_objects.cpp types and variables.
+// translate_flow.cpp has blocks and calls, translate_values.cpp instructions, translate_objects.cpp types and
+// variables.
 #pragma once
 
 #include "frontend/lower/builtins/builtin.h"
@@ -37,7 +38,7 @@ private:
     struct Join {
         BlockId block = none;
         std::vector<Lanes> inputs; ///< For each edge so far, the lanes of all phis.
-        Lanes phis; ///< Once the block has been entered, after which only back edges come.
+        Lanes phis;                ///< Once the block has been entered, after which only back edges come.
         bool isHeader = false;
     };
 
@@ -48,8 +49,8 @@ private:
         Frame* caller = nullptr;
         ir::SiteId callSite = none;
         const llvm::Instruction* current = nullptr;
-        llvm::DenseMap<const llvm::Value*, Lanes> values;
-        llvm::DenseMap<const llvm::BasicBlock*, Join> joins;
+        llvm::DenseMap<const llvm::Value*, Lanes> values{0};
+        llvm::DenseMap<const llvm::BasicBlock*, Join> joins{0};
         Join returns;
     };
 

@@ -38,13 +38,15 @@ Lanes scoped(Call& call) {
     const llvm::StringRef scope = call.suffix();
     if (!scope.empty() && scope != "_block" && scope != "_system" && !scope.starts_with("."))
         call.refuse("has no body");
-    return update(call, {call.option<Combine>(), scope == "_block" || scope.ends_with(".cta") ? Scope::Group : Scope::Device});
+    return update(
+        call, {call.option<Combine>(), scope == "_block" || scope.ends_with(".cta") ? Scope::Group : Scope::Device});
 }
 
 /// An `_explicit` form has its order in argument `orderIndex`, and then perhaps a scope in `scopeIndex`.
 ir::Atomic orderAndScope(const Call& call, Combine combine, std::size_t orderIndex, std::size_t scopeIndex) {
     enum Order : unsigned { Relaxed = 0, Acquire = 2, Release = 3, SequentiallyConsistent = 5 };
-    const std::uint64_t order = orderIndex < call.arguments.size() ? call.constant(orderIndex) : std::uint64_t{SequentiallyConsistent};
+    const std::uint64_t order =
+        orderIndex < call.arguments.size() ? call.constant(orderIndex) : std::uint64_t{SequentiallyConsistent};
     return {combine, scopeIndex < call.arguments.size() ? memoryScope(call, scopeIndex) : Scope::Device,
             order != Relaxed && order != Release && !call.result.fields.empty(),
             order != Relaxed && order != Acquire && combine != Combine::Keep};
@@ -53,12 +55,14 @@ ir::Atomic orderAndScope(const Call& call, Combine combine, std::size_t orderInd
 Lanes ordered(Call& call) { return update(call, orderAndScope(call, call.option<Combine>(), 2, 3)); }
 
 Value loadOrdered(Call& call) {
-    return atomic(call.pointer(0), orderAndScope(call, Combine::Keep, 1, 2), call.builder.constant(call.resultWidth(), 0));
+    return atomic(call.pointer(0), orderAndScope(call, Combine::Keep, 1, 2),
+                  call.builder.constant(call.resultWidth(), 0));
 }
 
 /// `option` is the flag's new value.
 Value changeFlag(Call& call) {
-    const Value old = atomic(call.pointer(0), orderAndScope(call, Combine::Replace, 1, 2), call.builder.constant(32, call.option<bool>()));
+    const Value old = atomic(call.pointer(0), orderAndScope(call, Combine::Replace, 1, 2),
+                             call.builder.constant(32, call.option<bool>()));
     return old.differs(old.like(0));
 }
 
@@ -66,7 +70,8 @@ Value changeFlag(Call& call) {
 Value compareExchange(Call& call) {
     Builder& builder = call.builder;
     const Value expected = builder.load(call.pointer(1), call.value(2).width());
-    const Value tries = call.option<bool>() ? builder.undefined(1, "whether a weak compare-and-exchange fails") : builder.constant(1, 1);
+    const Value tries = call.option<bool>() ? builder.undefined(1, "whether a weak compare-and-exchange fails")
+                                            : builder.constant(1, 1);
     const Value old = atomic(call.pointer(0), orderAndScope(call, Combine::CompareExchange, 3, 5),
                              {select(tries, call.value(2), expected), expected});
     const Value succeeds = tries & old.equals(expected);

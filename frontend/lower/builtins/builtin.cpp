@@ -174,6 +174,8 @@ unsigned Call::resultWidth() const {
     return result.fields[0].width;
 }
 
-Lanes Call::unknownResult() const { return builder.arbitrary(Op::Unknown, result, "the result of `" + callee.name + "`"); }
+Lanes Call::unknownResult() const {
+    return builder.arbitrary(Op::Unknown, result, "the result of `" + callee.name + "`");
+}
 
 } // namespace gridproof::frontend::lower

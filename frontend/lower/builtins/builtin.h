@@ -28,7 +28,7 @@ struct Shared {
     unsigned annotationDepth = 0;
     Lane eventCounter;
     Lane textures;
-    std::map<ValueId, Lane> surfaces; ///< By handle.
+    std::map<ValueId, Lane> surfaces;   ///< By handle.
     std::vector<ValueId> optionalSyncs; ///< Of collectives that need not be reached by every member.
 };
 
@@ -38,7 +38,8 @@ struct Argument {
     bool isFloat = false;
 };
 
-/// Its members throw NotModelled on arguments that the builtin does not take, as a user's function of its name may have.
+/// Its members throw NotModelled on arguments that the builtin does not take, as a user's function of its name may
+/// have.
 struct Call {
     Builder& builder;
     Shared& shared;
@@ -146,7 +147,8 @@ ir::Combine combineFor(ir::Combine combine, bool isSigned, bool isFloat);
 ir::Scope memoryScope(const Call& call, std::size_t index);
 /// (value) or (value, expected).
 Value atomic(Lane pointer, const ir::Atomic& how, llvm::ArrayRef<Value> values);
-Value synchronise(Builder& builder, ir::Scope scope, std::string name, Operand flags, llvm::ArrayRef<Value> agreed = {});
+Value synchronise(Builder& builder, ir::Scope scope, std::string name, Operand flags,
+                  llvm::ArrayRef<Value> agreed = {});
 Value warpSync(Value mask, std::string name, std::uint64_t flags = 0, unsigned tile = 0);
 Value collective(Value sync, ir::Collective how, Value value, Value source = {});
 

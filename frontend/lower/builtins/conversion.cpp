@@ -57,13 +57,15 @@ Value convert(const Operands& x, bool fromSigned, const Conversion& how) {
 /// The suffix is as in `convert_uchar4_sat_rte`.
 Value convertOpenCl(const Operands& x) {
     const llvm::StringRef suffix = x.call.suffix();
-    return convert(x, x.isSigned, {!suffix.starts_with("u"), x.call.returnsFloat, suffix.contains("_sat"), suffix.rsplit('_').second});
+    return convert(x, x.isSigned,
+                   {!suffix.starts_with("u"), x.call.returnsFloat, suffix.contains("_sat"), suffix.rsplit('_').second});
 }
 
 /// The suffix is as in `__float2uint_rn`. `option` says whether the operand is signed.
 Value convertCuda(const Operands& x) {
     const auto [target, rounding] = x.call.suffix().split('_');
-    return convert(x, x.call.option<bool>(), {!target.starts_with("u"), x.call.returnsFloat || target == "half", true, rounding});
+    return convert(x, x.call.option<bool>(),
+                   {!target.starts_with("u"), x.call.returnsFloat || target == "half", true, rounding});
 }
 
 Value sameBits(const Operands& x) { return x.a; }

@@ -30,17 +30,22 @@ Value barrier(Call& call) {
     return synchronise(call.builder, call.option<Scope>(), call.callee.name, call.value(0).resize(32), scope);
 }
 
-Value vote(Call& call) { return collective(meet(call), {CollectiveOp::Reduce, call.option<Combine>()}, isTrue(call.value(0))); }
+Value vote(Call& call) {
+    return collective(meet(call), {CollectiveOp::Reduce, call.option<Combine>()}, isTrue(call.value(0)));
+}
 
 /// The suffix names the operation.
 Value combineAcross(Call& call) {
-    constexpr std::pair<const char*, Combine> operations[]{{"add", Combine::Add}, {"mul", Combine::Mul}, {"min", Combine::SMin},
-        {"max", Combine::SMax}, {"and", Combine::And}, {"or", Combine::Or}, {"xor", Combine::Xor}};
+    constexpr std::pair<const char*, Combine> operations[]{
+        {"add", Combine::Add}, {"mul", Combine::Mul}, {"min", Combine::SMin}, {"max", Combine::SMax},
+        {"and", Combine::And}, {"or", Combine::Or},   {"xor", Combine::Xor}};
     llvm::StringRef operation = call.suffix();
     const Value value = operation.consume_front("logical_") ? isTrue(call.value(0)) : call.value(0);
     for (const auto& [name, combine] : operations)
         if (operation == name)
-            return collective(meet(call), {call.option<CollectiveOp>(), combineFor(combine, call.isSigned(0), call.returnsFloat)}, value);
+            return collective(meet(call),
+                              {call.option<CollectiveOp>(), combineFor(combine, call.isSigned(0), call.returnsFloat)},
+                              value);
     call.refuse();
 }
 
@@ -90,7 +95,8 @@ Lanes ballot(Call& call) {
     const Value sync = meet(call);
     Lanes words;
     for (unsigned first = 0; first < 128; first += 32)
-        words.push_back(call.builder.add(Op::Collective, 32, {sync, isTrue(call.value(0))}, ir::Collective{CollectiveOp::Ballot}, first));
+        words.push_back(call.builder.add(Op::Collective, 32, {sync, isTrue(call.value(0))},
+                                         ir::Collective{CollectiveOp::Ballot}, first));
     return words;
 }
 
@@ -147,7 +153,8 @@ Value copyAsynchronously(Call& call) {
     const bool isToLocal = call.type(0).contains("AS3");
     meet(call, {to.object, to.bits, from.object, from.bits, count, stride});
     call.builder.add(Op::AsyncCopy, 0,
-                     {to.object, to.bits, isToLocal ? dense : stride, from.object, from.bits, isToLocal ? stride : dense, count, event},
+                     {to.object, to.bits, isToLocal ? dense : stride, from.object, from.bits,
+                      isToLocal ? stride : dense, count, event},
                      {}, call.elementBytes(0));
     return event;
 }

@@ -84,7 +84,8 @@ Lanes readImage(Call& call) {
         accessUnsampled(call, AccessKind::Read, 2);
     if (!ImageType(call).isReadOnly)
         return call.builder.arbitrary(Op::Unknown, call.result, "a texel of an image that the kernel may write");
-    return texels(call, call.pointer(0).object, 1, call.option<unsigned>() * 2 + (call.arguments.back().isFloat ? 1 : 0));
+    return texels(call, call.pointer(0).object, 1,
+                  call.option<unsigned>() * 2 + (call.arguments.back().isFloat ? 1 : 0));
 }
 
 Value writeImage(Call& call) {
@@ -101,9 +102,13 @@ Lanes allExtents(Call& call) {
 
 /// A fetch never fails. All textures are one object, whose texels depend on the handle too.
 Lanes fetchTexture(Call& call) {
+    if (call.argument(0).lanes[0].object)
+        call.refuse();
     if (!call.shared.textures.object)
-        call.shared.textures = call.builder.newObject({.name = "textures", .space = ir::Space::Image, .imageDimensions = 3});
-    return texels(call, call.shared.textures.object, 0, std::hash<std::string>()(call.callee.name) << 1 | (call.argument(1).isFloat ? 1 : 0));
+        call.shared.textures =
+            call.builder.newObject({.name = "textures", .space = ir::Space::Image, .imageDimensions = 3});
+    return texels(call, call.shared.textures.object, 0,
+                  std::hash<std::string>()(call.callee.name) << 1 | (call.argument(1).isFloat ? 1 : 0));
 }
 
 /// Each handle that is an argument or a variable is an image of its own, of texels of `bytes` bytes.
@@ -114,8 +119,11 @@ Value surfaceOf(const Call& call, Value handle, std::uint64_t bytes, unsigned di
         call.refuse("uses a surface that is not an argument of the kernel");
     Lane& surface = call.shared.surfaces[variable.object ? variable.object.id : handle.id];
     if (!surface.object)
-        surface = builder.newObject({.name = variable.object ? builder.objectOf(variable)->name : builder.kernel.scalars[handle->immediate].name,
-                                     .space = ir::Space::Image, .elementBytes = bytes, .imageDimensions = dimensions});
+        surface = builder.newObject({.name = variable.object ? builder.objectOf(variable)->name
+                                                             : builder.kernel.scalars[handle->immediate].name,
+                                     .space = ir::Space::Image,
+                                     .elementBytes = bytes,
+                                     .imageDimensions = dimensions});
     if (builder.objectOf(surface)->elementBytes != bytes || builder.objectOf(surface)->imageDimensions != dimensions)
         call.refuse("uses one surface with two types");
     return surface.object;
@@ -126,7 +134,8 @@ Lanes accessSurface(Call& call) {
     enum BoundaryMode : unsigned { Zero, Clamp, Trap };
     Builder& builder = call.builder;
     const Value surface = surfaceOf(call, call.value(0), call.constant(2), call.constant(3));
-    llvm::SmallVector<Value, 3> coordinates{call.value(4).apply(Op::SDiv, call.constant(2)), call.value(5), call.value(6)};
+    llvm::SmallVector<Value, 3> coordinates{call.value(4).apply(Op::SDiv, call.constant(2)), call.value(5),
+                                            call.value(6)};
     coordinates.resize(std::min<std::size_t>(call.constant(3), 3));
     Value happens = builder.constant(1, 1);
     for (unsigned dimension = 0; dimension < coordinates.size(); ++dimension) {
@@ -152,12 +161,13 @@ constexpr Builtin openCl[]{
     {"get_image_depth", [](Call& call) { return extent(call, 2); }},
     {"get_image_array_size", [](Call& call) { return extent(call, ImageType(call).dimensions - 1); }},
     {"get_image_dim", allExtents},
-    {"get_image_channel_data_type get_image_channel_order get_image_num_*", [](Call& call) { return call.unknownResult(); }},
+    {"get_image_channel_data_type get_image_channel_order get_image_num_*",
+     [](Call& call) { return call.unknownResult(); }},
     {"__translate_sampler_initializer", [](Call& call) { return call.value(0); }},
 };
 
 constexpr Builtin cuda[]{
-    {"__gridproof_tex* llvm.nvvm.tex.* llvm.nvvm.tld4.*", fetchTexture},
+    {"tex1D* tex2D* tex3D* texCubemap* llvm.nvvm.tex.* llvm.nvvm.tld4.*", fetchTexture},
     {"__gridproof_surface_read", accessSurface, AccessKind::Read},
     {"__gridproof_surface_write", accessSurface, AccessKind::Write},
 };

@@ -13,7 +13,8 @@ using llvm::StringRef;
 constexpr StringRef registerInstructions =
     "abs activemask add addc and bfe bfi bfind bmsk brev clz cnot copysign cos cvt cvta div dp2a dp4a ex2 fma fns "
     "isspacep lg2 lop3 mad mad24 madc max min mov mul mul24 nanosleep neg not or popc prefetch prefetchu prmt rcp rem "
-    "rsqrt sad selp set setp shf shl shr sin slct sqrt sub subc szext tanh testp vabsdiff vabsdiff2 vabsdiff4 vadd vadd2 "
+    "rsqrt sad selp set setp shf shl shr sin slct sqrt sub subc szext tanh testp vabsdiff vabsdiff2 vabsdiff4 vadd "
+    "vadd2 "
     "vadd4 vavrg2 vavrg4 vmad vmax vmax2 vmax4 vmin vmin2 vmin4 vset vset2 vset4 vshl vshr vsub vsub2 vsub4 xor";
 /// On registers too, but every lane of the warp must take part.
 constexpr StringRef warpInstructions = "mma movmatrix";
@@ -85,7 +86,9 @@ private:
     Lane* registerOf(StringRef operand) {
         unsigned index = 0;
         operand = operand.trim();
-        return operand.consume_front("$") && !operand.getAsInteger(10, index) && index < registers.size() ? &registers[index] : nullptr;
+        return operand.consume_front("$") && !operand.getAsInteger(10, index) && index < registers.size()
+                   ? &registers[index]
+                   : nullptr;
     }
 
     Value read(StringRef operand, unsigned width) {
@@ -113,7 +116,9 @@ private:
             return;
         for (const StringRef element : elementsOf(statement.operands[0]))
             if (const Lane* target = registerOf(element.split('.').first))
-                write(element.split('.').first, builder.unknown(target->bits.width(), "the result of the PTX instruction `" + statement.text.str() + "`"));
+                write(element.split('.').first,
+                      builder.unknown(target->bits.width(),
+                                      "the result of the PTX instruction `" + statement.text.str() + "`"));
     }
 
     /// The width that the last part of the opcode gives, or 0.
@@ -132,9 +137,10 @@ private:
     }
 
     void transfer(const Statement& statement) {
-        const bool isPlain = llvm::all_of(llvm::ArrayRef(statement.opcode).drop_front().drop_back(statement.opcode.size() > 1), [](StringRef part) {
-            return isAmong(part, plainQualifiers) || part.starts_with("L1::") || part.starts_with("L2::");
-        });
+        const bool isPlain = llvm::all_of(
+            llvm::ArrayRef(statement.opcode).drop_front().drop_back(statement.opcode.size() > 1), [](StringRef part) {
+                return isAmong(part, plainQualifiers) || part.starts_with("L1::") || part.starts_with("L2::");
+            });
         const unsigned width = widthOf(statement);
         if (!isPlain || width == 0 || statement.operands.size() < 2)
             refuse(statement);
@@ -171,7 +177,8 @@ private:
                             registerOf(statement.operands[0]) && !statement.isGuarded;
         if (isMove) {
             write(statement.operands[0], read(statement.operands[1], widthOf(statement)));
-        } else if (isAmong(name, registerInstructions) || (isAmong(name, maskedInstructions) && !statement.has("sync"))) {
+        } else if (isAmong(name, registerInstructions) ||
+                   (isAmong(name, maskedInstructions) && !statement.has("sync"))) {
             forgetDestination(statement);
         } else if (statement.isGuarded) {
             refuse(statement);

@@ -81,9 +81,11 @@ Value averageUp(const Operands& x) { return average(x, true); }
 
 Value checkedProduct24(const Operands& x) {
     const auto fits = [&](Value factor) {
-        return x.isSigned ? factor.like(-(1 << 23) - 1).less(factor, true) & factor.less(1 << 23, true) : factor.less(1 << 24);
+        return x.isSigned ? factor.like(-(1 << 23) - 1).less(factor, true) & factor.less(1 << 23, true)
+                          : factor.less(1 << 24);
     };
-    const Value outOfRange = x.call.builder.undefined(x.a.width(), "`" + x.call.callee.name + "` of an operand beyond 24 bits");
+    const Value outOfRange =
+        x.call.builder.undefined(x.a.width(), "`" + x.call.callee.name + "` of an operand beyond 24 bits");
     return select(fits(x.a) & fits(x.b), x.a * x.b, outOfRange);
 }
 
@@ -116,7 +118,8 @@ Value permuteBytes(const Operands& x) {
     for (unsigned index = 0; index < 4; ++index) {
         const Value selector = (x.c >> 4 * index).resize(64);
         const Value byte = (both >> selector % 8 * 8).resize(8);
-        bytes.push_back(x.call.option<bool>() ? select((selector % 16).less(8), byte, shiftRight(byte, 7, true)) : byte);
+        bytes.push_back(x.call.option<bool>() ? select((selector % 16).less(8), byte, shiftRight(byte, 7, true))
+                                              : byte);
     }
     return concatenate(bytes);
 }
@@ -197,7 +200,8 @@ constexpr Builtin cuda[]{
     {"__usad", 3, [](const Operands& x) { return distance(x) + x.c; }, Sign::Unsigned},
     {"__clz __clzll", 1, [](const Operands& x) { return leadingZeros(x.a); }},
     {"__popc __popcll", 1, [](const Operands& x) { return countOnes(x.a); }},
-    {"__ffs __ffsll", 1, [](const Operands& x) { return select(x.a.equals(x.a.like(0)), x.a, trailingZeros(x.a) + 1); }},
+    {"__ffs __ffsll", 1,
+     [](const Operands& x) { return select(x.a.equals(x.a.like(0)), x.a, trailingZeros(x.a) + 1); }},
     {"__brev __brevll", 1, reverse, 1},
     {"__byte_perm", 3, permuteBytes, false},
     {"llvm.nvvm.prmt", 3, permuteBytes, true},
@@ -209,8 +213,8 @@ constexpr Builtin cuda[]{
 };
 
 constexpr Builtin common[]{
-    {"min", 2, smaller},
-    {"max", 2, larger},
+    {"min __gridproof_min", 2, smaller},
+    {"max __gridproof_max", 2, larger},
     {"abs llvm.abs", 1, absolute},
     {"llvm.smin", 2, smaller, Sign::Signed},
     {"llvm.umin", 2, smaller, Sign::Unsigned},

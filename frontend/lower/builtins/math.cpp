@@ -68,7 +68,8 @@ Lanes libraryWithPointers(Call& call) {
         Lanes lanes;
         const bool hasOwnWidth = index != 0 && call.option<unsigned>() != 0;
         for (std::size_t lane = 0; lane < count; ++lane)
-            lanes.push_back(libraryResult(call, lane, hasOwnWidth ? call.option<unsigned>() : width, "." + std::to_string(index)));
+            lanes.push_back(
+                libraryResult(call, lane, hasOwnWidth ? call.option<unsigned>() : width, "." + std::to_string(index)));
         if (index == 0)
             returned = std::move(lanes);
         else
@@ -116,7 +117,8 @@ Lanes geometric(Call& call) {
             operands.push_back(call.value(index, lane));
     Lanes lanes;
     for (const Field& field : call.result.fields)
-        lanes.push_back(floating(FloatOp::Library, operands, field.width, call.callee.name + "." + std::to_string(lanes.size())));
+        lanes.push_back(
+            floating(FloatOp::Library, operands, field.width, call.callee.name + "." + std::to_string(lanes.size())));
     return lanes;
 }
 
@@ -129,7 +131,8 @@ Value dotProduct(Call& call) {
         if (call.returnsFloat)
             total = total ? sum(total, product(a, b)) : product(a, b);
         else
-            total = a.resize(32, call.isSigned(0)) * b.resize(32, call.isSigned(1)) + (total ? total : call.builder.constant(32, 0));
+            total = a.resize(32, call.isSigned(0)) * b.resize(32, call.isSigned(1)) +
+                    (total ? total : call.builder.constant(32, 0));
     }
     return total;
 }

@@ -30,8 +30,9 @@ Value storeVector(Call& call) {
     const auto [size, rounding] = call.suffix().split("_rt");
     if (size.contains("_half"))
         for (Lane& lane : lanes)
-            lane = rounding.empty() || rounding == "e" ? floating(FloatOp::Resize, {lane.bits}, 16)
-                                                       : floating(FloatOp::Library, {lane.bits}, 16, "half_rt" + rounding.str());
+            lane = rounding.empty() || rounding == "e"
+                       ? floating(FloatOp::Resize, {lane.bits}, 16)
+                       : floating(FloatOp::Library, {lane.bits}, 16, "half_rt" + rounding.str());
     const Layout layout = packed(lanes.size(), lanes[0].bits.width());
     call.builder.store(vectorAt(call, 1, layout), layout, lanes);
     return {};
@@ -135,7 +136,8 @@ constexpr Builtin cuda[]{
 constexpr Builtin common[]{
     {"llvm.memcpy llvm.memcpy.inline llvm.memmove", copyBytes},
     {"llvm.memset llvm.memset.inline", fillBytes},
-    {"llvm.expect llvm.expect.with.probability llvm.launder.invariant.group llvm.ptr.annotation llvm.annotation", firstArgument},
+    {"llvm.expect llvm.expect.with.probability llvm.launder.invariant.group llvm.ptr.annotation llvm.annotation",
+     firstArgument},
     {"llvm.is.constant", [](Call& call) { return call.builder.constant(1, 0); }},
     {"llvm.trap llvm.ubsantrap", exitWorkItem},
     // Hints to the optimiser are not trusted.

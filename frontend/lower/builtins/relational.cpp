@@ -23,7 +23,9 @@ Value topBit(Value x) { return x.less(x.like(0), true); }
 Value isOrdered(Value a, Value b) { return floating(FloatOp::Equal, {a, a}) & floating(FloatOp::Equal, {b, b}); }
 
 /// True is 1 in a scalar, and all ones in a vector.
-Value truth(const Operands& x, Value holds) { return holds.resize(x.call.resultWidth(), x.call.result.fields.size() > 1); }
+Value truth(const Operands& x, Value holds) {
+    return holds.resize(x.call.resultWidth(), x.call.result.fields.size() > 1);
+}
 
 Value isInClasses(Value x, unsigned classes) {
     const Value size = floating(FloatOp::Abs, {x});
@@ -84,7 +86,9 @@ constexpr Builtin openCl[]{
     {"isgreaterequal", 2, compareSwapped, FloatOp::LessEqual},
     {"isnotequal", 2, [](const Operands& x) { return truth(x, ~floating(FloatOp::Equal, {x.a, x.b})); }},
     {"islessgreater", 2,
-     [](const Operands& x) { return truth(x, floating(FloatOp::Less, {x.a, x.b}) | floating(FloatOp::Less, {x.b, x.a})); }},
+     [](const Operands& x) {
+         return truth(x, floating(FloatOp::Less, {x.a, x.b}) | floating(FloatOp::Less, {x.b, x.a}));
+     }},
     {"isordered", 2, [](const Operands& x) { return truth(x, isOrdered(x.a, x.b)); }},
     {"isunordered", 2, [](const Operands& x) { return truth(x, ~isOrdered(x.a, x.b)); }},
     {"any", combineTopBits, Op::Or},

@@ -31,7 +31,9 @@ Value namedBarrier(Call& call) {
 
 Value barrierWithVote(Call& call) {
     const auto combine = call.option<Combine>();
-    const char* name = combine == Combine::Add ? "__syncthreads_count" : combine == Combine::And ? "__syncthreads_and" : "__syncthreads_or";
+    const char* name = combine == Combine::Add   ? "__syncthreads_count"
+                       : combine == Combine::And ? "__syncthreads_and"
+                                                 : "__syncthreads_or";
     const Value vote = isTrue(call.value(0)).resize(combine == Combine::Add ? 32 : 1);
     return collective(synchronise(call.builder, Scope::Group, name, allFences), {CollectiveOp::Reduce, combine}, vote);
 }
@@ -53,7 +55,9 @@ Lanes shuffle(Call& call) {
     return lanes;
 }
 
-Value vote(Call& call) { return collective(meet(call), {CollectiveOp::Reduce, call.option<Combine>()}, isTrue(call.value(1))); }
+Value vote(Call& call) {
+    return collective(meet(call), {CollectiveOp::Reduce, call.option<Combine>()}, isTrue(call.value(1)));
+}
 Value ballot(Call& call) { return collective(meet(call), {CollectiveOp::Ballot}, isTrue(call.value(1))); }
 
 Value allEqual(Value sync, Value value) {
@@ -84,7 +88,8 @@ Value reduce(Call& call) {
 }
 
 Value sumBefore(Call& call) {
-    return collective(meet(call), {call.option<CollectiveOp>(), combineFor(Combine::Add, true, call.returnsFloat)}, call.value(1));
+    return collective(meet(call), {call.option<CollectiveOp>(), combineFor(Combine::Add, true, call.returnsFloat)},
+                      call.value(1));
 }
 
 constexpr Builtin cuda[]{
@@ -93,7 +98,8 @@ constexpr Builtin cuda[]{
     {"__syncthreads_count llvm.nvvm.barrier0.popc", barrierWithVote, Combine::Add},
     {"__syncthreads_and llvm.nvvm.barrier0.and", barrierWithVote, Combine::And},
     {"__syncthreads_or llvm.nvvm.barrier0.or", barrierWithVote, Combine::Or},
-    {"__gridproof_grid_sync", [](Call& call) { return synchronise(call.builder, Scope::Device, "grid.sync", allFences); }},
+    {"__gridproof_grid_sync",
+     [](Call& call) { return synchronise(call.builder, Scope::Device, "grid.sync", allFences); }},
     {"__syncwarp llvm.nvvm.bar.warp.sync", [](Call& call) { return warpSync(call.value(0), "__syncwarp", allFences); }},
     {"__tile_sync", [](Call& call) { return meet(call, allFences); }},
     {"__shfl_sync __tile_shfl llvm.nvvm.shfl.sync.idx.*", shuffle, Op::Constant},
@@ -134,7 +140,8 @@ ShuffleSource shuffleSource(Op mode, Value operand, Value width, Value limit) {
         return {select(isInRange, first + operand % width, own), isInRange};
     }
     const Value source = own.apply(mode, operand % warpSize);
-    const Value isInRange = mode == Op::Sub ? ~position.less(limit + operand % warpSize) : ~(first + limit).less(source);
+    const Value isInRange =
+        mode == Op::Sub ? ~position.less(limit + operand % warpSize) : ~(first + limit).less(source);
     return {select(isInRange, source, own), isInRange};
 }
 

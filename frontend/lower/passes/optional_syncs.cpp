@@ -34,9 +34,11 @@ public:
         const auto joins = postDominators(kernel, order);
         for (bool changed = true; std::exchange(changed, false);)
             for (const BlockId block : order) {
-                const bool joinsPaths = llvm::any_of(kernel.blocks[block].predecessors, [&](BlockId from) { return isDivergent[from]; });
+                const bool joinsPaths =
+                    llvm::any_of(kernel.blocks[block].predecessors, [&](BlockId from) { return isDivergent[from]; });
                 for (const ValueId id : kernel.blocks[block].instructions)
-                    if (!varies[id] && (isDivergent[block] || (joinsPaths && kernel[id].op == Op::Phi) || computesVarying(id)))
+                    if (!varies[id] &&
+                        (isDivergent[block] || (joinsPaths && kernel[id].op == Op::Phi) || computesVarying(id)))
                         changed = varies[id] = true;
                 if (const ValueId condition = kernel.blocks[block].condition; condition != none && isVarying(condition))
                     changed |= markUntilJoin(block, joins[block]);
@@ -53,7 +55,8 @@ private:
 
     /// Only `get_sub_group_id` and its kin divide by the sub-group's size in 64 bits; the source sees 32 of them.
     bool isSubGroupId(const ir::Instruction& instruction) const {
-        const auto* divisor = instruction.op == Op::UDiv ? std::get_if<ir::Query>(&kernel[instruction.operands[1]].detail) : nullptr;
+        const auto* divisor =
+            instruction.op == Op::UDiv ? std::get_if<ir::Query>(&kernel[instruction.operands[1]].detail) : nullptr;
         return divisor && *divisor == ir::Query::SubGroupSize;
     }
 
@@ -61,7 +64,8 @@ private:
         const Op op = kernel[id].op;
         if (op == Op::Undefined || op == Op::Unknown || op == Op::Load || op == Op::Atomic || op == Op::Collective)
             return true;
-        return !isSubGroupId(kernel[id]) && llvm::any_of(kernel[id].operands, [&](ValueId operand) { return isVarying(operand); });
+        return !isSubGroupId(kernel[id]) &&
+               llvm::any_of(kernel[id].operands, [&](ValueId operand) { return isVarying(operand); });
     }
 
     bool markUntilJoin(BlockId branch, const llvm::BitVector& joins) {
@@ -91,14 +95,17 @@ private:
 bool dropDivergentSyncs(Builder& builder, llvm::ArrayRef<ValueId> optionalSyncs) {
     if (optionalSyncs.empty())
         return false;
-    const auto isOptional = [&](ValueId id) { return std::binary_search(optionalSyncs.begin(), optionalSyncs.end(), id); };
+    const auto isOptional = [&](ValueId id) {
+        return std::binary_search(optionalSyncs.begin(), optionalSyncs.end(), id);
+    };
     const Divergence divergence(builder.kernel);
     for (const BlockId block : reversePostOrder(builder.kernel))
         if (divergence.isDivergent[block])
             builder.rewrite(block, [&](Value instruction) {
                 if (instruction->op == Op::Collective && isOptional(instruction->operands[0])) {
                     const std::string name = std::get<ir::Sync>(instruction.operand(0)->detail).name;
-                    builder.replace(instruction, builder.unknown(instruction.width(), "`" + name + "` in part of a sub-group"));
+                    builder.replace(instruction,
+                                    builder.unknown(instruction.width(), "`" + name + "` in part of a sub-group"));
                 } else if (!isOptional(instruction.id)) {
                     builder.keep(instruction);
                 }

@@ -1,7 +1,8 @@
 // Private objects become SSA values, one for each run of bytes (a slot) that the accesses tell apart.
 //
 // An access at a fixed offset inside its object cannot fail, and goes. One at a varying offset stays, to be checked,
-// and its values are chosen among the slots: `int t[2] = {a, b}; t[i]` is `4 * i == 0 ? a : 4 * i == 4 ? b : undefined`.
+// and its values are chosen among the slots: `int t[2] = {a, b}; t[i]` is `4 * i == 0 ? a : 4 * i == 4 ? b :
+// undefined`.
 #include "frontend/lower/passes/passes.h"
 
 #include <llvm/ADT/DenseMap.h>

@@ -1,0 +1,2 @@
+// gridproof_cuda.h has declared all of this.
+#pragma once

@@ -48,7 +48,7 @@ std::vector<Executor::Target> Executor::resolve(ir::ValueId id, std::size_t poin
         access.object = object;
         access.guard = touches & condition;
         access.offset = targets.back().offset;
-        if (terms.bytes && !access.outside)
+        if (terms.bytes && access.outside.isEmpty())
             access.outside = context().simplify((shape.offset < 0) | (shape.offset + shape.bytes > terms.bytes));
         if (kernel_.objects[object].space == ir::Space::Private && access.outside && access.outside.isFalse())
             continue;

@@ -175,9 +175,9 @@ Floats::Interval Floats::computed(ir::ValueId id, const Context& context, int de
     const ir::ValueId a = instruction.operands.end()[-2], b = instruction.operands.back();
     const solver::Polynomial parts(term);
     for (const auto& part : parts.parts) {
-        if (!part.monomial.is(Kind::Choose) || !values_[a] || !values_[b] || a > id || b > id)
+        if (!part.monomial.is(Kind::Choose) || values_[a].isEmpty() || values_[b].isEmpty() || a > id || b > id)
             continue;
-        for (const Term condition : {part.monomial[0], !part.monomial[0]}) {
+        for (const Term condition : Terms{part.monomial[0], !part.monomial[0]}) {
             if (choose(condition, values_[a], values_[b]) != term)
                 continue;
             Context then(context), otherwise(context);

@@ -29,7 +29,7 @@ public:
         guessNoWrap();
         std::size_t studied = 0;
         for (const Recurrence& variable : loop_.variables)
-            if (infer_ && !variable.closed && variable.width != 0 && isArithmetic(variable) &&
+            if (infer_ && variable.closed.isEmpty() && variable.width != 0 && isArithmetic(variable) &&
                 studied++ < mostGuessedVariables)
                 guessBounds(variable);
         std::ranges::sort(guesses_, solver::TermOrder());
@@ -126,7 +126,7 @@ private:
                 continue;
             const Term value = closed_(other.placeholder);
             bounds.insert(bounds.end(), {other.initial, value});
-            if (!other.closed)
+            if (other.closed.isEmpty())
                 bounds.insert(bounds.end(), {value + 1, other.initial + 1, other.initial - 1});
         }
         for (const Term bound : bounds)

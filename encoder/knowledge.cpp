@@ -125,7 +125,7 @@ Term Knowledge::opaque(const std::string& operation, const Terms& operands, Rang
             });
     }
     Term& result = opaques_[std::move(key)];
-    if (!result) {
+    if (result.isEmpty()) {
         const solver::Symbol function = pool.function(operation + "#" + std::to_string(opaques_.size()), range);
         opaqueSymbols_.insert(function);
         result = pool.apply(function, determinants(std::move(leaves)));

@@ -27,7 +27,7 @@ LaunchTerms::LaunchTerms(const ir::Kernel& kernel, const ir::Launch& launch, uns
         const ir::Buffer& buffer = launch.buffers[id];
         if (buffer.storage != ir::none)
             objects[id].start = translator.number(buffer.start);
-        if (buffer.bytes && !objects[id].bytes) {
+        if (buffer.bytes && objects[id].bytes.isEmpty()) {
             objects[id].bytes = translator.number(*buffer.bytes);
             conditions.push_back(objects[id].bytes >= 0);
         }

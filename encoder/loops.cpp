@@ -106,7 +106,7 @@ std::optional<Recurrences> Executor::discover(ir::LoopId loop, const Edge& entry
     std::vector<Recurrence> variables;
     for (std::size_t i = 0; i < entry.phis.size(); ++i) {
         const ir::ValueId phi = kernel_.blocks[header].instructions[i];
-        if (!entry.phis[i])
+        if (entry.phis[i].isEmpty())
             continue;
         const Range type = rangeOf(phi);
         const Term initial = wrap(entry.phis[i], kernel_[phi].width, type.low < 0, entry.from->context.get());
@@ -299,7 +299,7 @@ Executor::Edges Executor::summarise(ir::LoopId loop, const Edge& entry, const Re
     for (const Recurrence& variable : recurrences.variables) {
         values.push_back(variable.closed ? Substitution(recurrences.iteration, iteration)(variable.closed)
                                          : unknownValue(recurrences, variable, iteration, outer));
-        if (!variable.closed)
+        if (variable.closed.isEmpty())
             actual.set(variable.placeholder, values.back());
     }
     Edge first = entry;
@@ -325,7 +325,7 @@ Executor::Edges Executor::summarise(ir::LoopId loop, const Edge& entry, const Re
     const Term reached = start & (isZero(iteration) | pool_.all(passed));
     knowledge_.attach(iteration, implies(entered, reached));
     for (std::size_t i = 0; i < values.size(); ++i)
-        if (const Recurrence& variable = recurrences.variables[i]; !variable.closed)
+        if (const Recurrence& variable = recurrences.variables[i]; variable.closed.isEmpty())
             knowledge_.attach(values[i],
                               implies(entered, start & implies(isZero(iteration), equal(values[i], variable.initial))));
 
@@ -353,7 +353,7 @@ Executor::Edges Executor::summarise(ir::LoopId loop, const Edge& entry, const Re
 
     scope_.start = entered;
     for (std::size_t clock = 0; back && clock <= GroupImage; ++clock)
-        if (!recurrences.variables[values.size() - ClockCount + clock].closed)
+        if (recurrences.variables[values.size() - ClockCount + clock].closed.isEmpty())
             orderClock(first.state.clocks[clock], back->state.clocks[clock], entry.state.clocks[clock]);
     const Term last = entry.from->context->simplify(
         back ? lastIteration(recurrences, iteration, continues, reached, outer) : pool_.constant(0));

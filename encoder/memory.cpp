@@ -173,7 +173,7 @@ Term Memory::load(const Read& read) {
         if (const Term happened = read.context.simplify(write->guard & sameInterval); !happened.isFalse()) {
             candidates.emplace_back(&*write, happened);
             if (happened.isTrue() &&
-                (!write->offset || (write->offset == read.offset && write->bytes.isConstant(read.width / 8))))
+                (write->offset.isEmpty() || (write->offset == read.offset && write->bytes.isConstant(read.width / 8))))
                 break;
         }
     }
@@ -240,8 +240,8 @@ Term Memory::earlierStores(const Read& read, Term value) {
         const Term then = interval(read.storage, write->clocks)[0];
         if (then == now[0])
             continue;
-        if (!write->offset || write->source || write->values.size() != 1 || write->values[0].width != read.width ||
-            !write->bytes.isConstant(bytes) || cases.size() == mostTiedWrites ||
+        if (write->offset.isEmpty() || write->source || write->values.size() != 1 ||
+            write->values[0].width != read.width || !write->bytes.isConstant(bytes) || cases.size() == mostTiedWrites ||
             !modulo(write->offset, bytes).isConstant(0) || !modulo(read.offset, bytes).isConstant(0))
             return implies(read.moment.guard, pool.all(cases));
         std::optional<Substitution> writer = writerOf(*write, read.offset);

@@ -157,7 +157,7 @@ private:
     /// A copy runs from its issue until each work-item's wait, beside every work-item, the one that issues it too.
     Term duringCopy(const Access& copy, const Access& access) {
         const Term running = pair_.second(access.clocks[Waits]) <= copy.waitedAt;
-        if (!access.waitedAt)
+        if (access.waitedAt.isEmpty())
             return running & (pair_.second(access.clocks[clock_]) >= copy.clocks[clock_]);
         return running & (copy.clocks[Waits] <= pair_.second(access.waitedAt)) & !sameExecution(copy, access);
     }

@@ -19,7 +19,7 @@ Recurrences::Recurrences(std::vector<Recurrence> all, Term number, Term conditio
     for (bool changed = true; changed;) {
         changed = false;
         for (Recurrence& variable : variables)
-            changed |= !variable.closed && solveFromOthers(variable);
+            changed |= variable.closed.isEmpty() && solveFromOthers(variable);
     }
     solveAlternating();
 }
@@ -85,7 +85,7 @@ bool Recurrences::solveFromOthers(Recurrence& variable) const {
 void Recurrences::solveAlternating() {
     std::vector<Recurrence*> group;
     for (Recurrence& variable : variables)
-        if (!variable.closed && variable.width != 0 && variable.next->size < 40)
+        if (variable.closed.isEmpty() && variable.width != 0 && variable.next->size < 40)
             group.push_back(&variable);
     for (std::size_t before = 0; before != group.size();) {
         before = group.size();

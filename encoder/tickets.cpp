@@ -112,7 +112,8 @@ private:
             index = index + iteration * terms.global[0];
         Term best;
         for (const Term literal : conjuncts(access.guard))
-            if (literal.is(Kind::NonNegative) && (literal[0] + index)->tags == 0 && (!best || best.isConstant()))
+            if (literal.is(Kind::NonNegative) && (literal[0] + index)->tags == 0 &&
+                (best.isEmpty() || best.isConstant()))
                 best = literal[0] + index + 1;
         return best;
     }

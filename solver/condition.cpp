@@ -88,13 +88,13 @@ Term isZero(Term value) {
     return pool.intern({.kind = Kind::Zero, .operands = {reduced}});
 }
 
-Term operator!(Term condition) {
+Negation operator!(Term condition) {
     if (condition->negation)
-        return condition->negation;
+        return {condition->negation};
     Pool& pool = *condition->pool;
     Node node{.operands = condition->operands};
     switch (condition->kind) {
-    case Kind::Truth: return pool.truth(condition.isFalse());
+    case Kind::Truth: return {pool.truth(condition.isFalse())};
     case Kind::NonNegative:
         node.kind = Kind::NonNegative;
         node.operands = {-condition[0] - 1};
@@ -110,7 +110,7 @@ Term operator!(Term condition) {
     const Term negation = pool.intern(std::move(node));
     condition->negation = negation;
     negation->negation = condition;
-    return negation;
+    return {negation};
 }
 
 Term Pool::junction(Kind kind, const Terms& conditions) {

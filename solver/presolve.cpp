@@ -28,7 +28,7 @@ std::optional<std::pair<Term, Term>> solveFor(Term term, Integer value) {
 Terms casesOf(Term formula) {
     Term best;
     const auto consider = [&best](Term candidate) {
-        if (!best || candidate->size < best->size)
+        if (best.isEmpty() || candidate->size < best->size)
             best = candidate;
     };
     for (const Term literal : conjuncts(formula)) {

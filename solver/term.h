@@ -58,6 +58,7 @@ public:
     const Node* operator->() const { return node_; }
     const Node& operator*() const { return *node_; }
     explicit operator bool() const { return node_ != nullptr; }
+    bool isEmpty() const { return node_ == nullptr; }
     bool operator==(const Term&) const = default;
     Term operator[](std::size_t operand) const;
 
@@ -185,7 +186,11 @@ Term maximum(Term a, Term b);
 
 Term nonNegative(Term value);
 Term isZero(Term value);
-Term operator!(Term condition);
+/// `!condition` is a condition too. It cannot be tested, so that it is never mistaken for `isEmpty()`.
+struct Negation : Term {
+    explicit operator bool() const = delete;
+};
+Negation operator!(Term condition);
 Term operator&(Term a, Term b);
 Term operator|(Term a, Term b);
 inline Term implies(Term a, Term b) { return (!a) | b; }

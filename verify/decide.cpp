@@ -256,7 +256,8 @@ private:
                                                    : Status::Conditional;
         std::ranges::sort(decision_.defects, {}, [this](const ir::Defect& defect) {
             const ir::SiteId site = defect.events.front().site;
-            return std::tuple(site == ir::none ? Position() : kernel_.sites[site].position, defect.property, defect.events.back().site);
+            return std::tuple(site == ir::none ? Position() : kernel_.sites[site].position, defect.property,
+                              defect.events.back().site);
         });
     }
 

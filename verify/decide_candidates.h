@@ -23,8 +23,8 @@ private:
 
 class Candidates {
 public:
-    Candidates(const ir::Kernel& kernel, const ir::Launch& launch, const CheckOptions& checks,
-               solver::Solver& solver, Decision& decision);
+    Candidates(const ir::Kernel& kernel, const ir::Launch& launch, const CheckOptions& checks, solver::Solver& solver,
+               Decision& decision);
 
     /// Nothing if the obligation holds. Otherwise its gap, which is void if a defect came of it.
     std::optional<Gap> discharge(const encoder::Encoding& encoding, const encoder::Obligation& obligation,

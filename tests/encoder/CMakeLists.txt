@@ -1,0 +1,2 @@
+find_package(rapidcheck REQUIRED)
+gridproof_tests(encoder USES encoder rapidcheck)

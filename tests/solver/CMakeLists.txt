@@ -1,0 +1,1 @@
+gridproof_tests(solver USES solver)

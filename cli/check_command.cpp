@@ -2,7 +2,7 @@
 
 #include "cli/session.h"
 #include "specs/spec_file.h"
-#include "specs/text.h"
+
 #include "support/files.h"
 #include "support/spelling.h"
 
@@ -41,17 +41,12 @@ Exit code: 0 proved, 1 defect, 2 bad input, 3 undecided.)";
 
 std::string extensionOf(const std::string& file) { return llvm::sys::path::extension(file).lower(); }
 
-std::string selectedKernel(const specs::Facts& facts) {
-    const specs::Clause* clause = specs::find(facts, specs::Key::Kernel);
-    return clause != nullptr ? specs::withoutSpaces(clause->values[0].text) : "";
-}
-
 /// `--kernel` picks among the launches of a spec file: it must not hand one kernel's facts to another.
 void selectKernel(std::vector<Job>& jobs, Options& options) {
     const std::string wanted = selectedKernel(options.facts);
     if (wanted.empty() || jobs.empty())
         return;
-    const auto family = [](const std::string& name) { return name.substr(0, name.find('<')); };
+    const auto family = specs::kernelFamily;
     const bool isListed =
         std::ranges::any_of(jobs, [&](const Job& job) { return selectedKernel(job.facts) == wanted; });
     const specs::Clause flag = *specs::find(options.facts, specs::Key::Kernel);

@@ -128,7 +128,12 @@ void write(JsonWriter& out, const Result& result, const RenderOptions& options) 
     out.texts("notes", result.notes);
     out.attribute("cached", result.cached);
     if (options.timings)
+        out.attribute("peak_bytes", result.peakBytes);
+    if (options.timings)
         out.attributeObject("seconds", [&] {
+            out.attribute("compile", result.seconds.compile);
+            out.attribute("lower", result.seconds.lower);
+            out.attribute("resolve", result.seconds.resolve);
             out.attribute("encode", result.seconds.encode);
             out.attribute("solve", result.seconds.solve);
             out.attribute("replay", result.seconds.replay);

@@ -146,6 +146,7 @@ struct Error {
 
 struct Seconds {
     double encode = 0, solve = 0, replay = 0, advice = 0;
+    double compile = 0, lower = 0, resolve = 0; ///< `compile` is that of the whole file, which its launches share.
 };
 
 struct Result {
@@ -162,6 +163,7 @@ struct Result {
     std::optional<Error> error;
     std::vector<std::string> notes; ///< Shown under any verdict, as where the launch facts came from.
     Seconds seconds;
+    std::uint64_t peakBytes = 0; ///< Resident, in the worker.
 };
 
 /// Sixteen hexadecimal digits that stand for `text`, on any machine.

@@ -40,9 +40,9 @@ GRIDPROOF_FIELDS(File, name, contents)
 GRIDPROOF_FIELDS(Finding, kind, confirmed, message, fingerprint, suppressed, pattern, sites, launch, object, byteOffset,
                  sameValue, notes, wanted, advice, listings, reproducer)
 GRIDPROOF_FIELDS(Error, source, message)
-GRIDPROOF_FIELDS(Seconds, encode, solve, replay, advice)
+GRIDPROOF_FIELDS(Seconds, encode, solve, replay, advice, compile, lower, resolve)
 GRIDPROOF_FIELDS(Result, file, kernel, launch, language, verdict, properties, assumptions, findings, cached, position,
-                 error, notes, seconds)
+                 error, notes, seconds, peakBytes)
 
 template <typename T>
 concept Optional = requires(T value) { value.has_value(); };

@@ -108,6 +108,13 @@ const Clause* find(const Facts& facts, Key key) {
     return found == facts.end() ? nullptr : &*found;
 }
 
+std::string selectedKernel(const Facts& facts) {
+    const Clause* clause = find(facts, Key::Kernel);
+    return clause != nullptr ? withoutSpaces(clause->values[0].text) : "";
+}
+
+std::string kernelFamily(const std::string& name) { return name.substr(0, name.find('<')); }
+
 std::optional<Position> mention(const Clause& clause, std::string_view identifier) {
     if (!isLaunchFact(clause.key) || identifier.empty())
         return std::nullopt;

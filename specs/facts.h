@@ -95,6 +95,12 @@ Facts overlay(const Facts& lower, const Facts& upper);
 /// The first clause with this key, or null.
 const Clause* find(const Facts& facts, Key key);
 
+/// The `kernel` clause's name without spaces, or nothing.
+std::string selectedKernel(const Facts& facts);
+
+/// "scan" for "scan<float, 256>".
+std::string kernelFamily(const std::string& name);
+
 /// Whether the clause changes how the source is compiled.
 constexpr bool isBuildOption(Key key) { return key >= Key::Define && key <= Key::Sweep; }
 

@@ -13,7 +13,7 @@ namespace {
 constexpr double unlimitedSeconds = 1e9;
 
 struct OpenJob {
-    Plan plan;
+    std::vector<PlannedLaunch> plan;
     std::string key; ///< Empty if it is not to be cached.
     CacheEntry entry;
     std::size_t unfinished = 0;
@@ -58,9 +58,7 @@ private:
             isComplete = isComplete && !isMissing(launch);
         if (!isComplete) {
             state.plan = plan(job, *sources, selectsSeveralKernels());
-            state.entry.launches = state.plan.launches.size();
-            if (!state.key.empty())
-                cache.addFiles(state.entry, filesOnDisk(job, state.plan.files));
+            state.entry.launches = state.plan.size();
         }
         for (std::size_t launch = 0; launch < state.entry.launches; ++launch) {
             if (isMissing(launch)) {
@@ -69,6 +67,8 @@ private:
                 Outcome outcome = state.entry.outcomes[launch];
                 outcome.job = index;
                 outcome.result.cached = true;
+                outcome.result.seconds = {};
+                outcome.result.peakBytes = 0;
                 channel.send(encode(outcome));
             }
         }
@@ -79,7 +79,7 @@ private:
             frontend::Source source = baseSource(job, *sources);
             source.kernel.reset();
             try {
-                fingerprint = frontend::fingerprint(source) + sources->text();
+                fingerprint = frontend::fingerprint(source);
             } catch (const InputError&) {
                 return false; // Compiling tells whether the error concerns a kernel.
             }
@@ -91,24 +91,15 @@ private:
         return entry.has_value();
     }
 
-    /// The job's own text is part of its key.
-    static std::vector<std::string> filesOnDisk(const Job& job, std::vector<std::string> files) {
-        std::erase(files, job.file);
-        return files;
-    }
-
     bool selectsSeveralKernels() const {
-        const auto kernel = [&](std::size_t job) {
-            const specs::Clause* clause = specs::find(run.jobs[job].facts, specs::Key::Kernel);
-            return clause != nullptr ? clause->values[0].text : "";
-        };
+        const auto kernel = [&](std::size_t job) { return selectedKernel(run.jobs[job].facts); };
         return std::ranges::any_of(batch, [&](std::size_t job) { return kernel(job) != kernel(batch[0]); });
     }
 
     void announce(std::size_t index, std::size_t launch) {
         const Job& job = run.jobs[index];
         OpenJob& state = jobs[index];
-        const PlannedLaunch& planned = state.plan.launches[launch];
+        const PlannedLaunch& planned = state.plan[launch];
         Outcome outcome{
             index, launch, Outcome::Stage::Planned, {job.file, planned.kernel.name, planned.label, job.language}};
         outcome.result.position = planned.kernel.position;
@@ -146,7 +137,8 @@ private:
 
     void finish(Outcome outcome) {
         OpenJob& state = jobs[outcome.job];
-        const std::vector<std::string> files = filesOnDisk(run.jobs[outcome.job], std::exchange(outcome.files, {}));
+        std::vector<std::string> files = std::exchange(outcome.files, {});
+        std::erase(files, run.jobs[outcome.job].file);
         channel.send(encode(outcome));
         if (state.key.empty())
             return;

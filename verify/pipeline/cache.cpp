@@ -41,7 +41,7 @@ std::string buildIdentity() {
 
 } // namespace
 
-std::string Cache::key(const Job& job, const RunOptions& options, std::string_view source) {
+std::string Cache::key(const Job& job, const RunOptions& options, std::string_view fingerprint) {
     std::string all;
     const auto add = [&](std::string_view part) { all += fmt::format("{}:{}", part.size(), part); };
     const auto addList = [&](int kind, const std::vector<specs::Text>& values) {
@@ -55,7 +55,7 @@ std::string Cache::key(const Job& job, const RunOptions& options, std::string_vi
     add(fmt::format("{} {} {} {} {} {} {} {} {} {}", fmt::join(requested.values, ","), sameValue, strict, withinGroups,
                     lockStep, timeout, options.advice, options.reproducers, static_cast<int>(language), dialect));
     add(buildIdentity());
-    add(source);
+    add(fingerprint);
     add(file);
     add(name);
     for (const specs::Clause& clause : facts)

@@ -1,8 +1,8 @@
 // Results on disk, one file for each job.
 //
-// The file's name is a hash of the preprocessed source, the facts, the options and the program's build. Preprocessing
-// drops comments, so an entry also lists the files that were read, and holds only while they are unchanged. An entry
-// is replaced whole and carries a checksum, so a concurrent run or a damaged file costs only a miss.
+// The file's name is a hash of the source's fingerprint, the facts, the options and the program's build. A launch that
+// has build options of its own may read other headers, so an entry lists those, and holds only while they are
+// unchanged. An entry is replaced whole and carries a checksum, so a concurrent run or damage costs only a miss.
 #pragma once
 
 #include "verify/job.h"
@@ -22,8 +22,7 @@ class Cache {
 public:
     explicit Cache(const std::string& root) : folder(root + "/results") {}
 
-    /// `source` stands for the job's source: its text and its fingerprint.
-    static std::string key(const Job& job, const RunOptions& options, std::string_view source);
+    static std::string key(const Job& job, const RunOptions& options, std::string_view fingerprint);
 
     std::optional<CacheEntry> load(const std::string& key);
 

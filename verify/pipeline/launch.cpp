@@ -4,11 +4,13 @@
 #include "support/spelling.h"
 #include "verify/explain.h"
 #include "verify/pipeline/positional.h"
+#include "verify/pipeline/stopwatch.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <iostream>
+#include <sys/resource.h>
 
 namespace gridproof::verify {
 namespace {
@@ -85,9 +87,7 @@ private:
             outcome.stage = Outcome::Stage::Lasting;
             return completed(report::undecidedResult(task.job.file, info.name, checks, info.position, info.obstacle));
         }
-        kernel = unit->lower(index);
-        if (options.dumps.ssa)
-            std::cerr << ir::toString(kernel);
+        lower();
 
         usesHost = planned.host.has_value();
         if (usesHost) {
@@ -102,6 +102,13 @@ private:
             }
         }
         return decideAndExplain(resolve());
+    }
+
+    void lower() {
+        const Stopwatch stopwatch(lowerSeconds);
+        kernel = unit->lower(index);
+        if (options.dumps.ssa)
+            std::cerr << ir::toString(kernel);
     }
 
     Facts currentFacts() const {
@@ -124,6 +131,7 @@ private:
     }
 
     std::vector<Layout> resolve() {
+        const Stopwatch stopwatch(resolveSeconds);
         for (;;) {
             facts = currentFacts();
             try {
@@ -171,6 +179,7 @@ private:
         }
         describeAliasing(decision, layout);
         describeHost();
+        describeSkips();
 
         const auto sendProvisional = [&](const report::Result& result) {
             Outcome provisional = outcome;
@@ -194,6 +203,17 @@ private:
                                 values[1].text));
         if (!shown.label.empty())
             notes.push_back("this is the case where " + shown.label);
+    }
+
+    /// That a size for `out` skips a kernel with no `out` goes without saying.
+    void describeSkips() {
+        for (const Skip& skip : outcome.skips) {
+            const specs::Clause& clause = task.job.facts[skip.clause];
+            const specs::Shape shape = term(clause.key).shape;
+            const bool hasSubject = shape == specs::Shape::Named || shape == specs::Shape::Each;
+            if (!hasSubject || specs::leadingIdentifier(clause.values[0].text) != skip.name)
+                notes.push_back(fmt::format("{} does not apply: this kernel has no `{}`", toString(clause), skip.name));
+        }
     }
 
     void describeHost() {
@@ -229,6 +249,12 @@ private:
         result.notes.insert(result.notes.end(), notes.begin(), notes.end());
         for (report::Finding& finding : result.findings)
             finding.suppressed = suppression(finding);
+        result.seconds.compile = sources.seconds();
+        result.seconds.lower = lowerSeconds;
+        result.seconds.resolve = resolveSeconds;
+        rusage usage{};
+        getrusage(RUSAGE_SELF, &usage);
+        result.peakBytes = static_cast<std::uint64_t>(usage.ru_maxrss) << 10;
         return result;
     }
 
@@ -262,6 +288,7 @@ private:
     bool usesHost = false;
     Facts facts; ///< All layers, as last resolved.
     std::vector<std::string> notes;
+    double lowerSeconds = 0, resolveSeconds = 0;
 };
 
 } // namespace

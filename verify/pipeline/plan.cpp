@@ -1,6 +1,5 @@
 #include "verify/pipeline/plan.h"
 
-#include "specs/text.h"
 #include "support/spelling.h"
 
 #include <fmt/format.h>
@@ -64,16 +63,11 @@ Attachments attachComments(const Job& job, const frontend::Unit& unit, const fro
     return attached;
 }
 
-std::string kernelName(const Facts& facts) {
-    const specs::Clause* clause = specs::find(facts, Key::Kernel);
-    return clause != nullptr ? specs::withoutSpaces(clause->values[0].text) : "";
-}
-
 bool isInstantiation(std::string_view name) { return name.find('<') != std::string_view::npos; }
 
 /// "scan" for "lib::scan<float>".
 std::string bareName(const std::string& name) {
-    const std::string qualified = name.substr(0, name.find('<'));
+    const std::string qualified = specs::kernelFamily(name);
     return qualified.substr(qualified.rfind(':') + 1);
 }
 
@@ -96,21 +90,22 @@ public:
             frontend::Source whole = base;
             whole.kernel.reset();
             const std::vector<frontend::KernelInfo>& all = sources.unit(whole).kernels();
-            if (std::ranges::find(all, base.kernel->text, &frontend::KernelInfo::name) != all.end()) {
+            if (std::ranges::find(all, base.kernel->text,
+                                  [](const auto& kernel) { return specs::kernelFamily(kernel.name); }) != all.end()) {
                 only = base.kernel->text;
                 base = whole;
             }
         }
     }
 
-    Plan run() {
+    std::vector<PlannedLaunch> run() {
         frontend::Unit& unit = sources.unit(base);
         const frontend::Outline outline = unit.outline();
         Attachments attached = attachComments(job, unit, outline, sources);
         checkPositionalKernels(unit);
         for (std::size_t index = 0; index < unit.kernels().size(); ++index) {
             const frontend::KernelInfo& kernel = unit.kernels()[index];
-            if (!only.empty() && kernel.name != only)
+            if (!only.empty() && specs::kernelFamily(kernel.name) != only)
                 continue;
             try {
                 const LineRange* range = kernelFor(outline, kernel.position);
@@ -119,7 +114,7 @@ public:
                 launches.push_back({.source = base, .kernel = kernel, .label = job.name, .error = error});
             }
         }
-        return {std::move(launches), unit.files()};
+        return std::move(launches);
     }
 
 private:
@@ -136,9 +131,10 @@ private:
     /// If the job names an instantiation that some of the launches also name, only those are for it.
     std::vector<specs::Case> commentLaunches(const std::vector<specs::Annotation>& annotations) const {
         std::vector<specs::Case> all = specs::launchesOf(annotations), named = all;
-        std::erase_if(named,
-                      [&](const specs::Case& launch) { return kernelName(launch.facts) != kernelName(job.facts); });
-        return isInstantiation(kernelName(job.facts)) && !named.empty() ? named : all;
+        std::erase_if(named, [&](const specs::Case& launch) {
+            return selectedKernel(launch.facts) != selectedKernel(job.facts);
+        });
+        return isInstantiation(selectedKernel(job.facts)) && !named.empty() ? named : all;
     }
 
     void addKernel(frontend::Unit& unit, std::size_t index, const std::vector<specs::Annotation>& annotations) {
@@ -178,7 +174,7 @@ private:
         if (bareName(name.text) != bareName(planned.kernel.name))
             throw InputError(name.position,
                              fmt::format("this comment belongs to `{}`, not to `{}`", planned.kernel.name, name.text));
-        if (isInstantiation(name.text) && !isInstantiation(kernelName(job.facts))) {
+        if (isInstantiation(name.text) && !isInstantiation(selectedKernel(job.facts))) {
             planned.source.kernel = name;
             planned.kernel.name = name.text;
             planned.kernel.obstacle.clear();
@@ -238,7 +234,9 @@ frontend::Source baseSource(const Job& job, Sources& sources) {
     return sources.source(overlay(specs::fileBuildOptions(sources.comments(job.file).annotations), job.facts));
 }
 
-Plan plan(const Job& job, Sources& sources, bool sharesFile) { return Planner(job, sources, sharesFile).run(); }
+std::vector<PlannedLaunch> plan(const Job& job, Sources& sources, bool sharesFile) {
+    return Planner(job, sources, sharesFile).run();
+}
 
 std::size_t indexOf(const PlannedLaunch& launch, const frontend::Unit& unit) {
     const std::vector<frontend::KernelInfo>& kernels = unit.kernels();

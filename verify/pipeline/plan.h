@@ -23,17 +23,12 @@ struct PlannedLaunch {
     std::optional<InputError> error; ///< Bad input that concerns only this kernel.
 };
 
-struct Plan {
-    std::vector<PlannedLaunch> launches;
-    std::vector<std::string> files;
-};
-
 /// The job's file as it is first compiled, to see which kernels it has.
 frontend::Source baseSource(const Job& job, Sources& sources);
 
 /// `sharesFile`: other jobs select other kernels of this file, so one compilation of all should serve them all.
 /// Throws InputError.
-Plan plan(const Job& job, Sources& sources, bool sharesFile);
+std::vector<PlannedLaunch> plan(const Job& job, Sources& sources, bool sharesFile);
 
 /// Which of the kernels of its own source the launch is for. Throws InputError if none.
 std::size_t indexOf(const PlannedLaunch& launch, const frontend::Unit& unit);

@@ -1,6 +1,7 @@
 #include "verify/pipeline/sources.h"
 
 #include "support/files.h"
+#include "verify/pipeline/stopwatch.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -34,6 +35,7 @@ frontend::Unit& Sources::unit(const frontend::Source& source) {
     auto known =
         std::ranges::find_if(compiled, [&](const Compiled& other) { return compilesAlike(other.source, source); });
     if (known == compiled.end()) {
+        const Stopwatch stopwatch(compileSeconds);
         try {
             known = compiled.insert(compiled.end(), {source, frontend::compile(source)});
         } catch (const InputError& error) {

@@ -25,6 +25,9 @@ public:
 
     frontend::Unit& unit(const frontend::Source& source);
 
+    /// Spent on compiling so far.
+    double seconds() const { return compileSeconds; }
+
 private:
     struct Compiled {
         frontend::Source source;
@@ -35,6 +38,7 @@ private:
     std::string mainText;
     std::map<std::string, specs::Comments> commentsByFile;
     std::list<Compiled> compiled;
+    double compileSeconds = 0;
 };
 
 bool compilesAlike(const frontend::Source& first, const frontend::Source& second);

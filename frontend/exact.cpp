@@ -62,9 +62,15 @@ Expr apply(Kind kind, std::vector<Expr> operands) {
     if (((kind == Kind::Mul || kind == Kind::Div) && last == 1) ||
         ((kind == Kind::Add || kind == Kind::Sub) && last == 0))
         return std::move(operands.front());
-    const auto isCondition = [](const Expr& operand) { return operand.kind >= Kind::Eq && operand.kind <= Kind::Or; };
-    if (kind == Kind::And && (first == 1 || last == 1) && isCondition(first ? operands.back() : operands.front()))
-        return std::move(first ? operands.back() : operands.front());
+    if ((kind == Kind::And || kind == Kind::Or) && (first || last)) {
+        // The second operand settles it only if the first is defined everywhere, as a comparison of unknowns is.
+        const bool settles = (first.value_or(last.value_or(0)) != 0) == (kind == Kind::Or);
+        Expr& other = first ? operands.back() : operands.front();
+        if (settles && (first || !mayBeUndefined(other)))
+            return constant(kind == Kind::Or);
+        if (!settles && isCondition(other))
+            return std::move(other);
+    }
     return {.kind = kind, .operands = std::move(operands)};
 }
 
@@ -73,6 +79,33 @@ Expr apply(Kind kind, Expr left, Expr right) {
     operands.push_back(std::move(left));
     operands.push_back(std::move(right));
     return apply(kind, std::move(operands));
+}
+
+Expr smaller(const Expr& a, const Expr& b) { return apply(Kind::Select, {apply(Kind::Le, a, b), a, b}); }
+Expr larger(const Expr& a, const Expr& b) { return apply(Kind::Select, {apply(Kind::Le, a, b), b, a}); }
+
+std::optional<double> applyToReals(Kind kind, double a, double b) {
+    switch (kind) {
+    case Kind::Add: return a + b;
+    case Kind::Sub: return a - b;
+    case Kind::Mul: return a * b;
+    case Kind::Div: return a / b;
+    case Kind::Eq: return a == b;
+    case Kind::Ne: return a != b;
+    case Kind::Lt: return a < b;
+    case Kind::Le: return a <= b;
+    default: return std::nullopt;
+    }
+}
+
+bool isCondition(const Expr& expression) { return expression.kind >= Kind::Eq && expression.kind <= Kind::Or; }
+
+bool mayBeUndefined(const Expr& expression) {
+    const bool divides = expression.kind == Kind::Div || expression.kind == Kind::Rem;
+    if (divides || expression.kind == Kind::Shl || expression.kind == Kind::Shr)
+        if (!fold(expression.kind, 1, valueOf(expression.operands[1]).value_or(divides ? 0 : -1)))
+            return true;
+    return expression.kind == Kind::Element || std::ranges::any_of(expression.operands, mayBeUndefined);
 }
 
 bool contains(const Expr& expression, Kind kind) {

@@ -18,20 +18,6 @@ constexpr unsigned maximumDepth = 200;
 constexpr std::size_t maximumTokens = 4000;
 constexpr std::size_t maximumNodes = 20000;
 
-struct Operator {
-    std::string_view spelling;
-    unsigned precedence;
-    Kind kind;
-    bool swapped = false;
-};
-
-constexpr Operator operators[] = {
-    {"||", 1, Kind::Or},    {"&&", 2, Kind::And},     {"|", 3, Kind::BitOr},     {"^", 4, Kind::BitXor},
-    {"&", 5, Kind::BitAnd}, {"==", 6, Kind::Eq},      {"!=", 6, Kind::Ne},       {"<", 7, Kind::Lt},
-    {"<=", 7, Kind::Le},    {">", 7, Kind::Lt, true}, {">=", 7, Kind::Le, true}, {"<<", 8, Kind::Shl},
-    {">>", 8, Kind::Shr},   {"+", 9, Kind::Add},      {"-", 9, Kind::Sub},       {"*", 10, Kind::Mul},
-    {"/", 10, Kind::Div},   {"%", 10, Kind::Rem},
-};
 constexpr unsigned relational = 7;
 
 /// How a built-in name is written.
@@ -68,9 +54,6 @@ constexpr Builtin builtins[] = {
 constexpr std::string_view workItemNames[] = {"get_global_id",    "get_local_id",           "get_group_id",
                                               "get_sub_group_id", "get_sub_group_local_id", "threadIdx",
                                               "blockIdx"};
-
-Expr smaller(const Expr& a, const Expr& b) { return apply(Kind::Select, {apply(Kind::Le, a, b), a, b}); }
-Expr larger(const Expr& a, const Expr& b) { return apply(Kind::Select, {apply(Kind::Le, a, b), b, a}); }
 
 std::optional<Integer> decimal(const std::string& text) {
     std::uint64_t value = 0;
@@ -457,6 +440,20 @@ Expr readBinding(const Names& names, const specs::Binding& binding) {
     if (const auto* fixed = std::get_if<Expr>(&target.value); fixed != nullptr && valueOf(*fixed))
         target.fail(fmt::format("`{}` is a constant of the source, not an argument", binding.name.text));
     return checkedCondition(target.setTo(Reader(names, binding.value).all()), binding.value.position);
+}
+
+std::optional<ir::ObjectId> readNullBinding(const Names& names, const specs::Binding& binding) {
+    const std::vector<ir::Object>& objects = names.kernel.objects;
+    const auto object = std::ranges::find_if(objects, [&](const ir::Object& candidate) {
+        return candidate.isArgument && candidate.name == binding.name.text;
+    });
+    if (object == objects.end())
+        return std::nullopt;
+    if (const std::string& value = binding.value.text; value != "0" && value != "NULL" && value != "nullptr")
+        throw InputError(
+            binding.value.position,
+            fmt::format("`{}` is a pointer, which `arg` can only set to NULL; `buffer` gives its size", object->name));
+    return object - objects.begin();
 }
 
 ir::ObjectId readObject(const Names& names, const specs::Text& text) { return Reader(names, text).all().object(); }

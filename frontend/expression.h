@@ -26,6 +26,9 @@ ir::Expr readCondition(const Names& names, const specs::Text& text);
 /// That the argument, field or element in `binding.name` has the value. A float has exactly the constant's bits.
 ir::Expr readBinding(const Names& names, const specs::Binding& binding);
 
+/// The pointer argument, if the binding sets one to null.
+std::optional<ir::ObjectId> readNullBinding(const Names& names, const specs::Binding& binding);
+
 /// A pointer or image argument, one inside an argument, or a variable of the program.
 ir::ObjectId readObject(const Names& names, const specs::Text& text);
 

@@ -2,6 +2,7 @@
 
 #include "frontend/damage.h"
 #include "frontend/emit.h"
+#include "frontend/host/program.h"
 #include "frontend/resolve.h"
 #include "support/spelling.h"
 
@@ -75,7 +76,14 @@ public:
         return launch;
     }
 
-    std::vector<specs::LaunchSpec> hostLaunches(std::size_t) override { return {}; }
+    std::vector<specs::LaunchSpec> hostLaunches(std::size_t kernel) override {
+        const clang::FunctionDecl& function = *functions.at(kernel);
+        if (invocation.language != Language::Cuda || function.isTemplated() || damage->inKernel(function))
+            return {};
+        if (!program)
+            program.emplace(parse, *damage);
+        return program->launchesOf(function, signatureOf(infos[kernel], interfaceOf(parse, function), invocation));
+    }
 
     std::vector<std::string> files() const override {
         std::vector<std::string> paths = parse.observed().files;
@@ -141,6 +149,7 @@ private:
     Parse parse;
     LaunchRules rules;
     std::optional<Damage> damage;
+    std::optional<host::Program> program;
     std::vector<clang::FunctionDecl*> all, functions;
     std::vector<KernelInfo> infos; ///< One for each of `functions`.
 };

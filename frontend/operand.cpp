@@ -23,20 +23,6 @@ std::optional<Integer> wholeNumber(double value) {
                                                                    : std::nullopt;
 }
 
-std::optional<Operand::Value> foldReals(Kind operation, double a, double b) {
-    switch (operation) {
-    case Kind::Add: return a + b;
-    case Kind::Sub: return a - b;
-    case Kind::Mul: return a * b;
-    case Kind::Div: return a / b;
-    case Kind::Eq: return constant(a == b);
-    case Kind::Ne: return constant(a != b);
-    case Kind::Lt: return constant(a < b);
-    case Kind::Le: return constant(a <= b);
-    default: return std::nullopt;
-    }
-}
-
 std::optional<unsigned> laneOf(llvm::StringRef name) {
     unsigned lane = 0;
     if (name.size() == 2 && name.consume_front_insensitive("s") && !name.getAsInteger(16, lane))
@@ -198,8 +184,8 @@ Operand Operand::combined(Kind operation, const Operand& right) const {
     }
     if (std::holds_alternative<double>(a) || std::holds_alternative<double>(b)) {
         if (real() && right.real())
-            if (std::optional<Value> folded = foldReals(operation, *real(), *right.real()))
-                return with(std::move(*folded));
+            if (const std::optional<double> folded = applyToReals(operation, *real(), *right.real()))
+                return isComparison(operation) ? with(constant(*folded != 0)) : with(*folded);
         if (!isComparison(operation))
             fail("a fact's arithmetic is on integers; this mixes in a float");
     }

@@ -47,7 +47,7 @@ public:
         addLets();
         addRange();
         for (const specs::Binding& binding : spec.arguments)
-            add(readBinding(names, binding), binding.name.text + " == " + binding.value.text, binding.name.position);
+            addArgument(binding);
         for (const Text& requirement : spec.requirements)
             add(readCondition(names, requirement), requirement.text, requirement.position);
         addBuffers();
@@ -74,6 +74,16 @@ private:
                                  fmt::format("`{}` is an argument of `{}`, and needs no `let`", let.text, kernel.name));
             if (std::ranges::count(launch.lets, let.text) == 0)
                 launch.lets.push_back(let.text);
+        }
+    }
+
+    void addArgument(const specs::Binding& binding) {
+        const std::string text = binding.name.text + " == " + binding.value.text;
+        if (const std::optional<ir::ObjectId> null = readNullBinding(names, binding)) {
+            launch.buffers[*null] = {.bytes = constant(0), .nullable = true, .isNull = true};
+            launch.facts.push_back({constant(1), text, binding.name.position});
+        } else {
+            add(readBinding(names, binding), text, binding.name.position);
         }
     }
 
@@ -251,7 +261,7 @@ private:
                 if (!size.inBytes)
                     throw InputError(size.name.position,
                                      fmt::format("`{}` has no element type; use `buffer-bytes`", size.name.text));
-                hiddenBytes[size.name.text] = readBytes(size.size, 1);
+                hidden[size.name.text].bytes = readBytes(size.size, 1);
                 continue;
             }
             const ir::ObjectId id = buffer(size.name);
@@ -321,7 +331,7 @@ private:
 
     void addWindows() {
         struct Link {
-            std::optional<Expr>&window, &storage;
+            ir::Buffer &window, &storage;
             Expr offset;
         };
         std::vector<Link> links;
@@ -335,20 +345,22 @@ private:
                     firstWindows.try_emplace(window.storage.text, object, offset).first->second;
                 if (first != object)
                     overlap(object, first, apply(Kind::Sub, offset, start), window.name.position);
-                links.push_back({launch.buffers[object].bytes, hiddenBytes[window.storage.text], offset});
+                links.push_back({launch.buffers[object], hidden[window.storage.text], offset});
             } else {
                 const ir::ObjectId storage = readObject(names, window.storage);
                 overlap(object, storage, offset, window.name.position);
-                links.push_back({launch.buffers[object].bytes, launch.buffers[storage].bytes, offset});
+                links.push_back({launch.buffers[object], launch.buffers[storage], offset});
             }
         }
-        // A window with no size of its own runs to the end of its storage, and aliases share a size.
+        // A window with no size of its own may reach all of its storage, and aliases share a size.
         for (std::size_t round = 0; round < links.size(); ++round)
             for (const Link& link : links) {
-                if (!link.window && link.storage)
-                    link.window = apply(Kind::Sub, *link.storage, link.offset);
-                else if (link.window && !link.storage && valueOf(link.offset) == 0)
-                    link.storage = link.window;
+                if (!link.window.bytes && link.storage.bytes) {
+                    link.window.bytes = apply(Kind::Sub, *link.storage.bytes, link.offset);
+                    link.window.bytesBefore = apply(Kind::Add, link.storage.bytesBefore, link.offset);
+                } else if (link.window.bytes && !link.storage.bytes && valueOf(link.offset) == 0) {
+                    link.storage.bytes = link.window.bytes;
+                }
             }
     }
 
@@ -395,7 +407,7 @@ private:
     const bool isCuda;
     ir::Launch launch;
     const Names names;
-    std::map<std::string, std::optional<Expr>> hiddenBytes;
+    std::map<std::string, ir::Buffer> hidden; ///< Storage that the kernel sees only through windows.
 };
 
 } // namespace

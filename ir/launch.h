@@ -66,11 +66,14 @@ struct Buffer {
     std::optional<Expr> bytes;
     bool extentsDeclared = false; ///< For an image: facts give its size.
     bool nullable = false;
+    bool isNull = false; ///< In every launch. It is then `nullable` too.
     bool distinct = false; ///< No two elements are equal at launch.
     /// If set, this object's bytes are those of `storage`, from byte `start` on. That object has no `storage` itself,
     /// and `start` may lie outside it. Each is still checked against its own size.
     ObjectId storage = none;
     Expr start;
+    /// How far below offset 0 an access is still in bounds, for a pointer into the middle of an allocation.
+    Expr bytesBefore;
 };
 
 struct Launch {

@@ -1,0 +1,515 @@
+#include "frontend/host/interpreter.h"
+
+#include "frontend/kernels.h"
+
+#include <clang/AST/RecordLayout.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+#include <cmath>
+
+namespace gridproof::frontend::host {
+namespace {
+
+using clang::QualType;
+using clang::Stmt;
+using llvm::cast;
+using llvm::dyn_cast;
+
+constexpr std::size_t mostSteps = 1'000'000, largestTerm = 400;
+constexpr unsigned deepest = 400;
+constexpr std::uint64_t mostElements = 256;
+
+/// Sheds what only marks or stands in for another expression.
+const clang::Expr* essence(const clang::Expr* expression) {
+    for (;;) {
+        expression = expression->IgnoreParens();
+        if (const auto* full = dyn_cast<clang::FullExpr>(expression))
+            expression = full->getSubExpr();
+        else if (const auto* argument = dyn_cast<clang::CXXDefaultArgExpr>(expression))
+            expression = argument->getExpr();
+        else if (const auto* member = dyn_cast<clang::CXXDefaultInitExpr>(expression))
+            expression = member->getExpr();
+        else if (const auto* parameter = dyn_cast<clang::SubstNonTypeTemplateParmExpr>(expression))
+            expression = parameter->getReplacement();
+        else if (const auto* bound = dyn_cast<clang::CXXBindTemporaryExpr>(expression))
+            expression = bound->getSubExpr();
+        else if (const auto* conversion = dyn_cast<clang::CastExpr>(expression);
+                 conversion &&
+                 llvm::is_contained({clang::CK_NoOp, clang::CK_ConstructorConversion, clang::CK_UserDefinedConversion},
+                                    conversion->getCastKind()))
+            expression = conversion->getSubExpr();
+        else
+            return expression;
+    }
+}
+
+Value constantOf(const clang::Expr& expression, const clang::ASTContext& context) {
+    clang::Expr::EvalResult result;
+    if (!expression.getType()->isScalarType() || !expression.EvaluateAsRValue(result, context) || result.HasSideEffects)
+        return {};
+    if (result.Val.isFloat() && context.getTypeSize(expression.getType()) <= 64)
+        return result.Val.getFloat().convertToDouble();
+    if (result.Val.isLValue() && result.Val.isNullPointer())
+        return Pointer{};
+    if (!result.Val.isInt() || result.Val.getInt().getBitWidth() > 64)
+        return {};
+    const llvm::APSInt& value = result.Val.getInt();
+    return constant(value.isSigned() ? Integer{value.getSExtValue()} : Integer{value.getZExtValue()});
+}
+
+Value toPrecision(double value, const Shape& type) {
+    if (type.bytes == 4)
+        return double{static_cast<float>(value)};
+    return type.bytes == 8 && type.type != "long double" ? Value(value) : Value();
+}
+
+std::optional<Quotient> quotientOf(const Value& value) {
+    if (const auto* real = std::get_if<double>(&value); real && *real == std::trunc(*real) && std::abs(*real) < 0x1p53)
+        return Quotient{constant(static_cast<Integer>(*real)), constant(1), 53};
+    const auto* quotient = std::get_if<Quotient>(&value);
+    return quotient != nullptr ? std::optional(*quotient) : std::nullopt;
+}
+
+Value floatArithmetic(const Operator& row, const Value& left, const Value& right, const Shape& type) {
+    const auto *a = std::get_if<double>(&left), *b = std::get_if<double>(&right);
+    if (a != nullptr && b != nullptr) {
+        const std::optional<double> result = applyToReals(row.kind, *a, *b);
+        return type.kind == Shape::Kind::Float ? toPrecision(*result, type) : constant(*result != 0);
+    }
+    const std::optional<Quotient> top = quotientOf(left), bottom = quotientOf(right);
+    if (row.kind != Kind::Div || !top || !bottom || valueOf(top->denominator) != 1 || valueOf(bottom->denominator) != 1)
+        return {};
+    return Quotient{top->numerator, bottom->numerator,
+                    std::min({top->exactBits, bottom->exactBits, type.bytes == 8 ? 53U : 24U})};
+}
+
+} // namespace
+
+const Shape& Interpreter::shape(QualType type) {
+    const auto [entry, isNew] = shapes.try_emplace(type.getCanonicalType().getTypePtr());
+    if (isNew)
+        entry->second = shapeOf(context, type.getCanonicalType());
+    return entry->second;
+}
+
+const Shape& Interpreter::shapeOfValue(const clang::Expr& expression) {
+    return shape(expression.isGLValue() ? context.VoidPtrTy : expression.getType());
+}
+
+Pointer Interpreter::pointerFrom(const Value& value) {
+    const auto* pointer = std::get_if<Pointer>(&value);
+    return pointer != nullptr ? *pointer : Pointer{memory.allocate({Block::Kind::Foreign})};
+}
+
+Expr Interpreter::integerFrom(const Value& value, QualType type) {
+    if (const auto* term = std::get_if<Expr>(&value))
+        return *term;
+    const Value any = memory.arbitrary(shape(type));
+    return std::holds_alternative<Expr>(any) ? std::get<Expr>(any) : memory.fresh(rangeOfType(64, true));
+}
+
+Expr Interpreter::truth(const Value& value) {
+    if (const auto* term = std::get_if<Expr>(&value))
+        return truthOf(*term);
+    if (const auto* real = std::get_if<double>(&value))
+        return constant(*real != 0);
+    if (const auto* pointer = std::get_if<Pointer>(&value);
+        pointer != nullptr &&
+        (pointer->block == ir::none || memory.blocks[pointer->block].kind != Block::Kind::Foreign))
+        return constant(pointer->block != ir::none);
+    return truthOf(memory.fresh({0, 1}));
+}
+
+Expr Interpreter::condition(const clang::Expr* expression) { return truth(evaluate(expression)); }
+
+Pointer Interpreter::placeOf(const clang::ValueDecl& declaration) {
+    const auto local = frames.back().variables.find(&declaration);
+    Pointer place = local != frames.back().variables.end() ? local->second : Pointer();
+    if (place.block == ir::none) {
+        const auto [entry, isNew] = globals.try_emplace(declaration.getCanonicalDecl());
+        const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
+        if (isNew && function != nullptr)
+            entry->second = {
+                memory.allocate({.kind = Block::Kind::Function, .function = function->getCanonicalDecl()})};
+        else if (isNew)
+            entry->second = {memory.allocate({Block::Kind::Foreign, declaration.getNameAsString()})};
+        place = entry->second;
+    }
+    return declaration.getType()->isReferenceType() ? pointerFrom(memory.load(place, shape(context.VoidPtrTy))) : place;
+}
+
+/// A bit-field lies at an unknown offset, so that it is never taken for a whole cell.
+Pointer Interpreter::fieldOf(const Pointer& object, const clang::FieldDecl& field) {
+    if (field.isBitField() || field.getParent()->isInvalidDecl())
+        return object + memory.fresh({0, powerOfTwo(32)});
+    return object + constant(context.getFieldOffset(&field) / 8);
+}
+
+Value Interpreter::read(const clang::Expr* lvalue) {
+    lvalue = essence(lvalue);
+    if (const auto* choice = dyn_cast<clang::ConditionalOperator>(lvalue))
+        return choose(*choice, true);
+    if (const auto* reference = dyn_cast<clang::DeclRefExpr>(lvalue); reference && lvalue->getType().isConstQualified())
+        if (Value known = constantOf(*lvalue, context);
+            known.index() != 0 && !damage.inDeclaration(*reference->getDecl()))
+            return known;
+    const Pointer place = address(lvalue);
+    Value value = memory.load(place, shape(lvalue->getType()));
+    if (!lvalue->getType().isVolatileQualified())
+        return value;
+    memory.escape(value);
+    return memory.arbitrary(shape(lvalue->getType()));
+}
+
+Value Interpreter::choose(const clang::ConditionalOperator& choice, bool isRead) {
+    const Shape& type = isRead ? shape(choice.getType()) : shapeOfValue(choice);
+    const Pointer result = temporary();
+    const auto take = [&](const clang::Expr* arm) { memory.store(result, type, isRead ? read(arm) : evaluate(arm)); };
+    branch(condition(choice.getCond()), [&] { take(choice.getTrueExpr()); }, [&] { take(choice.getFalseExpr()); });
+    return memory.load(result, type);
+}
+
+void Interpreter::initialise(const Pointer& target, QualType type, const clang::Expr* initialiser) {
+    initialiser = essence(initialiser);
+    const auto* list = dyn_cast<clang::InitListExpr>(initialiser);
+    if (const auto* construction = dyn_cast<clang::CXXConstructExpr>(initialiser)) {
+        construct(target, *construction);
+    } else if (list != nullptr && (list->isTransparent() || (!type->isAggregateType() && list->getNumInits() == 1))) {
+        initialise(target, type, list->getInit(0));
+    } else if (list != nullptr && (type->isArrayType() || type->isRecordType())) {
+        initialiseList(target, *list);
+    } else {
+        const Value value = evaluate(initialiser);
+        // An array's value is a pointer to its string literal.
+        memory.store(target, shape(type), type->isArrayType() ? Value() : value);
+        if (type->isRecordType() && !type.isTriviallyCopyableType(context))
+            memory.escape(target); // It was built in place, and may have given its address away.
+    }
+}
+
+void Interpreter::initialiseList(const Pointer& target, const clang::InitListExpr& list) {
+    const clang::CXXRecordDecl* record = list.getType()->getAsCXXRecordDecl();
+    if (const clang::ArrayType* array = context.getAsArrayType(list.getType())) {
+        const Shape& element = shape(array->getElementType());
+        for (unsigned i = 0; i < list.getNumInits(); ++i)
+            if (i < mostElements || !array->getElementType()->isArithmeticType() ||
+                list.getInit(i)->HasSideEffects(context))
+                initialise(target + constant(i * element.bytes), array->getElementType(), list.getInit(i));
+        if (list.hasArrayFiller() && !llvm::isa<clang::ImplicitValueInitExpr>(list.getArrayFiller()))
+            evaluateOther(*list.getArrayFiller());
+    } else if (record != nullptr && !record->isUnion() && record->getNumBases() == 0 &&
+               std::distance(record->field_begin(), record->field_end()) == list.getNumInits()) {
+        for (const clang::FieldDecl* field : record->fields())
+            initialise(fieldOf(target, *field), field->getType(), list.getInit(field->getFieldIndex()));
+    } else {
+        for (const clang::Expr* part : list.inits())
+            memory.escape(evaluate(part));
+    }
+}
+
+Value Interpreter::rounded(const Quotient& quotient, int direction) {
+    const Expr &top = quotient.numerator, &bottom = quotient.denominator;
+    const Expr bound = constant(powerOfTwo(quotient.exactBits)), slack = apply(Kind::Sub, bottom, constant(1));
+    const auto between = [&](Expr low, const Expr& term) {
+        return apply(Kind::And, apply(Kind::Lt, std::move(low), term), apply(Kind::Lt, term, bound));
+    };
+    Expr whole = apply(Kind::Div, top, bottom);
+    if (direction != 0)
+        whole = apply(Kind::Select,
+                      {direction > 0 ? apply(Kind::Lt, constant(0), top) : apply(Kind::Lt, top, constant(0)),
+                       apply(Kind::Div, apply(direction > 0 ? Kind::Add : Kind::Sub, top, slack), bottom), whole});
+    const Expr isExact = apply(Kind::And, between(constant(-bound.value), top), between(constant(0), bottom));
+    return simplified(apply(Kind::Select, {isExact, whole, memory.fresh(rangeOfType(64, true), "rounded")}),
+                      memory.ranges);
+}
+
+Value Interpreter::converted(const Value& value, QualType from, QualType to) {
+    const Shape& target = shape(to);
+    const auto* term = std::get_if<Expr>(&value);
+    const auto* real = std::get_if<double>(&value);
+    const auto* quotient = std::get_if<Quotient>(&value);
+    if (context.hasSameUnqualifiedType(from, to))
+        return value;
+    if (target.kind == Shape::Kind::Bool)
+        return truth(value);
+    if (target.kind == Shape::Kind::Float) {
+        const unsigned bits = target.bytes == 8 ? 53 : target.bytes == 4 ? 24 : 0;
+        if (term != nullptr && !valueOf(*term))
+            return Quotient{*term, constant(1), bits};
+        if (quotient != nullptr)
+            return Quotient{quotient->numerator, quotient->denominator, std::min(quotient->exactBits, bits)};
+        if (term != nullptr && target.bytes == 4)
+            return double{static_cast<float>(term->value)};
+        return term || real ? toPrecision(real ? *real : static_cast<double>(term->value), target) : Value();
+    }
+    if (target.kind != Shape::Kind::Integer)
+        return {};
+    if (term != nullptr)
+        return wrapped(*term, target.bytes * 8, target.isSigned, memory.ranges);
+    // A float out of the integer's range gives any value.
+    const Range range = rangeOfType(target.bytes * 8, target.isSigned);
+    const std::optional<Quotient> exact = real != nullptr ? quotientOf(std::trunc(*real)) : quotientOf(value);
+    if (!exact)
+        return memory.arbitrary(target);
+    const Expr whole = std::get<Expr>(rounded(*exact, 0));
+    const Expr fits =
+        apply(Kind::And, apply(Kind::Le, constant(range.low), whole), apply(Kind::Le, whole, constant(range.high)));
+    return simplified(apply(Kind::Select, {fits, whole, memory.fresh(range, "converted")}), memory.ranges);
+}
+
+Value Interpreter::convert(const clang::CastExpr& conversion) {
+    const clang::Expr* operand = conversion.getSubExpr();
+    if (conversion.getCastKind() == clang::CK_LValueToRValue)
+        return read(operand);
+    Value value = evaluate(operand);
+    switch (conversion.getCastKind()) {
+    case clang::CK_BitCast:
+    case clang::CK_LValueBitCast:
+    case clang::CK_AddressSpaceConversion:
+    case clang::CK_ArrayToPointerDecay:
+    case clang::CK_FunctionToPointerDecay: return std::holds_alternative<Pointer>(value) ? value : Value();
+    case clang::CK_NullToPointer: return Pointer{};
+    case clang::CK_ToVoid: return {};
+    case clang::CK_IntegralCast:
+    case clang::CK_IntegralToBoolean:
+    case clang::CK_PointerToBoolean:
+    case clang::CK_IntegralToFloating:
+    case clang::CK_FloatingToIntegral:
+    case clang::CK_FloatingCast: return converted(value, operand->getType(), conversion.getType());
+    case clang::CK_DerivedToBase:
+    case clang::CK_UncheckedDerivedToBase: {
+        const QualType from = operand->getType();
+        const auto* derived = (from->isPointerType() ? from->getPointeeType() : from)->getAsCXXRecordDecl();
+        if (!std::holds_alternative<Pointer>(value) || derived->getNumVBases() != 0 || derived->isInvalidDecl())
+            break;
+        for (const clang::CXXBaseSpecifier* base : conversion.path()) {
+            const auto& layout =
+                context.getASTRecordLayout(std::exchange(derived, base->getType()->getAsCXXRecordDecl()));
+            value = std::get<Pointer>(value) + constant(layout.getBaseClassOffset(derived).getQuantity());
+        }
+        return value;
+    }
+    default: break;
+    }
+    memory.escape(value);
+    return memory.arbitrary(shapeOfValue(conversion));
+}
+
+/// `pointee` is what a pointer operand points to.
+Value Interpreter::arithmetic(clang::BinaryOperatorKind operation, const Value& first, const Value& second,
+                              QualType type, QualType pointee) {
+    const Shape& result = shape(type);
+    const auto* row = std::ranges::find(operators, std::string_view(clang::BinaryOperator::getOpcodeStr(operation)),
+                                        &Operator::spelling);
+    if (row == std::end(operators))
+        return {};
+    const Value &left = row->swapped ? second : first, &right = row->swapped ? first : second;
+    const auto *a = std::get_if<Expr>(&left), *b = std::get_if<Expr>(&right);
+    if (!pointee.isNull()) {
+        const auto *p = std::get_if<Pointer>(&left), *q = std::get_if<Pointer>(&right);
+        const Expr unit = pointee->isVariablyModifiedType()
+                              ? memory.fresh({0, powerOfTwo(48)})
+                              : constant(std::max<std::uint64_t>(shape(pointee).bytes, 1));
+        if (result.kind == Shape::Kind::Pointer && (p != nullptr || q != nullptr)) {
+            const Expr bytes = apply(Kind::Mul, integerFrom(p != nullptr ? right : left, context.LongTy), unit);
+            Pointer moved = p != nullptr ? *p : *q;
+            moved.offset = wrapped(apply(row->kind, moved.offset, bytes), 64, true, memory.ranges);
+            if (size(moved.offset) > largestTerm)
+                moved.offset = memory.fresh(rangeOfType(64, true));
+            return moved;
+        }
+        if (p != nullptr && q != nullptr && p->block == q->block)
+            return apply(Kind::Div, apply(row->kind, p->offset, q->offset),
+                         row->kind == Kind::Sub ? unit : constant(1));
+        if (p && q && (p->block == ir::none || q->block == ir::none) &&
+            (row->kind == Kind::Eq || row->kind == Kind::Ne))
+            return apply(row->kind, truth(p->block == ir::none ? right : left), constant(0));
+        return memory.arbitrary(result);
+    }
+    if (a == nullptr || b == nullptr || result.kind > Shape::Kind::Bool) {
+        Value value = floatArithmetic(*row, left, right, result);
+        return value.index() != 0 ? value : memory.arbitrary(result);
+    }
+    const auto width = static_cast<unsigned>(result.bytes * 8);
+    const bool isShift = row->kind == Kind::Shl || row->kind == Kind::Shr;
+    // Processors mask the count of a shift.
+    Expr term =
+        apply(row->kind, *a, isShift ? simplified(apply(Kind::BitAnd, *b, constant(width - 1)), memory.ranges) : *b);
+    return size(term) > largestTerm ? memory.arbitrary(result)
+                                    : wrapped(std::move(term), width, result.isSigned, memory.ranges);
+}
+
+Value Interpreter::unary(const clang::UnaryOperator& operation) {
+    const QualType type = operation.getType();
+    Value operand = evaluate(operation.getSubExpr());
+    switch (operation.getOpcode()) {
+    case clang::UO_AddrOf:
+    case clang::UO_Deref:
+    case clang::UO_Plus: return operand;
+    case clang::UO_LNot: return negationOf(truth(operand));
+    case clang::UO_Not: return arithmetic(clang::BO_Sub, constant(-1), operand, type, {});
+    case clang::UO_Minus:
+        return std::holds_alternative<double>(operand) ? -std::get<double>(operand)
+                                                       : arithmetic(clang::BO_Sub, constant(0), operand, type, {});
+    default: break;
+    }
+    if (!operation.isIncrementDecrementOp()) {
+        memory.escape(operand);
+        return {};
+    }
+    const Pointer place = pointerFrom(operand);
+    const Value old = memory.load(place, shape(type));
+    memory.store(place, shape(type),
+                 arithmetic(operation.isIncrementOp() ? clang::BO_Add : clang::BO_Sub, old, constant(1), type,
+                            type->getPointeeType()));
+    return operation.isPostfix() ? old : place;
+}
+
+Value Interpreter::binary(const clang::BinaryOperator& operation) {
+    const clang::Expr *left = operation.getLHS(), *right = operation.getRHS();
+    const QualType pointee = (left->getType()->isPointerType() ? left : right)->getType()->getPointeeType();
+    if (operation.isLogicalOp()) {
+        const bool isAnd = operation.getOpcode() == clang::BO_LAnd;
+        const Expr first = condition(left);
+        Expr second = constant(0);
+        branch(isAnd ? first : negationOf(first), [&] { second = condition(right); }, [] {});
+        Expr both = apply(isAnd ? Kind::And : Kind::Or, first, second);
+        return size(both) > largestTerm ? truth({}) : both;
+    }
+    if (operation.isAssignmentOp()) {
+        Value value = evaluate(right);
+        const Pointer place = address(left);
+        if (const auto* compound = dyn_cast<clang::CompoundAssignOperator>(&operation)) {
+            const Value old = converted(memory.load(place, shape(left->getType())), left->getType(),
+                                        compound->getComputationLHSType());
+            const QualType wide = compound->getComputationResultType();
+            value = converted(
+                arithmetic(compound->getOpForCompoundAssignment(compound->getOpcode()), old, value, wide, pointee),
+                wide, left->getType());
+        }
+        memory.store(place, shape(left->getType()), std::move(value));
+        return place;
+    }
+    const Value first = evaluate(left), second = evaluate(right);
+    if (operation.isPtrMemOp())
+        memory.escape(first);
+    return operation.isCommaOp() ? second
+                                 : arithmetic(operation.getOpcode(), first, second, operation.getType(), pointee);
+}
+
+/// Of anything else: its parts may or may not run, and whatever they name may change or be called.
+Value Interpreter::evaluateOther(const clang::Expr& expression) {
+    if (Value known = expression.isPRValue() ? constantOf(expression, context) : Value(); known.index() != 0)
+        return known;
+    forEachNode(&expression, [&](const Stmt& node) {
+        if (const auto* reference = dyn_cast<clang::DeclRefExpr>(&node))
+            memory.escape(placeOf(*reference->getDecl()));
+        else if (const auto* member = dyn_cast<clang::MemberExpr>(&node);
+                 member && member->getMemberDecl()->getAsFunction())
+            memory.escape(placeOf(*member->getMemberDecl()));
+        else if (const auto* construction = dyn_cast<clang::CXXConstructExpr>(&node))
+            memory.escape(placeOf(*construction->getConstructor()));
+        else if (llvm::isa<clang::CXXThisExpr>(node))
+            memory.escape(frames.back().self);
+    });
+    if (expression.HasSideEffects(context))
+        memory.clobberEscaped(true);
+    return memory.arbitrary(shapeOfValue(expression));
+}
+
+Value Interpreter::evaluate(const clang::Expr* whole) {
+    if (!memory.state.isReachable)
+        return {};
+    const llvm::SaveAndRestore nested(depth, depth + 1);
+    if (++steps > mostSteps || depth > deepest)
+        throw TooLong();
+    const clang::Expr& expression = *essence(whole);
+    if (const auto* conversion = dyn_cast<clang::CastExpr>(&expression))
+        return convert(*conversion);
+    if (const auto* operation = dyn_cast<clang::BinaryOperator>(&expression))
+        return binary(*operation);
+    if (const auto* invocation = dyn_cast<clang::CallExpr>(&expression))
+        return call(*invocation);
+    switch (expression.getStmtClass()) {
+    case Stmt::UnaryOperatorClass: return unary(cast<clang::UnaryOperator>(expression));
+    case Stmt::ConditionalOperatorClass: return choose(cast<clang::ConditionalOperator>(expression), false);
+    case Stmt::CXXThisExprClass: return frames.back().self;
+    case Stmt::StringLiteralClass:
+    case Stmt::PredefinedExprClass: return Pointer{memory.allocate({Block::Kind::Constant})};
+    case Stmt::DeclRefExprClass:
+        if (const clang::ValueDecl* named = cast<clang::DeclRefExpr>(expression).getDecl();
+            !llvm::isa<clang::EnumConstantDecl>(named))
+            return placeOf(*named);
+        break;
+    case Stmt::MemberExprClass: {
+        const auto& member = cast<clang::MemberExpr>(expression);
+        const auto* field = dyn_cast<clang::FieldDecl>(member.getMemberDecl());
+        if (field == nullptr || member.isPRValue())
+            break;
+        const Pointer place = fieldOf(address(member.getBase()), *field);
+        return field->getType()->isReferenceType() ? memory.load(place, shape(context.VoidPtrTy)) : place;
+    }
+    case Stmt::ArraySubscriptExprClass: {
+        const auto& element = cast<clang::ArraySubscriptExpr>(expression);
+        const Value base = evaluate(element.getBase());
+        return arithmetic(clang::BO_Add, base, evaluate(element.getIdx()), context.VoidPtrTy, element.getType());
+    }
+    case Stmt::MaterializeTemporaryExprClass: {
+        const Pointer place = temporary();
+        initialise(place, expression.getType(), cast<clang::MaterializeTemporaryExpr>(expression).getSubExpr());
+        return place;
+    }
+    case Stmt::InitListExprClass:
+        if (!expression.getType()->isRecordType() || expression.isGLValue())
+            break;
+        [[fallthrough]];
+    case Stmt::CXXConstructExprClass:
+    case Stmt::CXXTemporaryObjectExprClass: {
+        const Pointer place = temporary();
+        initialise(place, expression.getType(), &expression);
+        if (!expression.getType().isTriviallyCopyableType(context)) { // It stands for an object that is elsewhere.
+            memory.escape(place);
+            memory.blocks[place.block].kind = Block::Kind::Foreign;
+        }
+        return memory.load(place, shape(expression.getType()));
+    }
+    case Stmt::LambdaExprClass: {
+        const auto& lambda = cast<clang::LambdaExpr>(expression);
+        const Pointer closure = temporary();
+        for (const auto& [field, capture] : llvm::zip(lambda.getLambdaClass()->fields(), lambda.capture_inits()))
+            if (capture != nullptr)
+                initialise(fieldOf(closure, *field), field->getType(), capture);
+        return memory.load(closure, shape(expression.getType()));
+    }
+    case Stmt::CXXNewExprClass: {
+        const auto& allocation = cast<clang::CXXNewExpr>(expression);
+        if (allocation.getNumPlacementArgs() != 0 ||
+            (allocation.isArray() && !allocation.getAllocatedType().isTrivialType(context)))
+            break;
+        const Pointer place = temporary();
+        if (const std::optional<const clang::Expr*> count = allocation.getArraySize())
+            evaluate(*count);
+        if (allocation.hasInitializer())
+            initialise(place, allocation.getInitializer()->getType(), allocation.getInitializer());
+        return place;
+    }
+    case Stmt::CXXDeleteExprClass:
+        if (!cast<clang::CXXDeleteExpr>(expression).getDestroyedType().isTrivialType(context))
+            break;
+        evaluate(cast<clang::CXXDeleteExpr>(expression).getArgument());
+        return {};
+    case Stmt::CXXThrowExprClass:
+        evaluateOther(expression);
+        memory.state.isReachable = false;
+        return {};
+    case Stmt::StmtExprClass:
+        if (!expression.getType()->isVoidType())
+            break;
+        run(cast<clang::StmtExpr>(expression).getSubStmt());
+        return {};
+    default: break;
+    }
+    return evaluateOther(expression);
+}
+
+} // namespace gridproof::frontend::host

@@ -1,0 +1,1 @@
+gridproof_component(replay USES ir support fmt::fmt)

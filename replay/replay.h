@@ -12,6 +12,8 @@ struct Outcome {
     std::vector<ir::Defect> defects;
     /// If there is none, why: "the run ended with no defect", "it depends on an unmodelled value at line 7".
     std::string obstacle;
+    /// There is none, and a lock or a fence-and-flag handshake was seen that may order the suspects' accesses.
+    bool orderedByHandshake = false;
 };
 
 enum class Effort {

@@ -84,8 +84,9 @@ private:
         return item.state == Item::State::Runnable;
     }
 
-    static bool isWithin(const Access& access, std::int64_t bytes) {
-        return access.offset >= 0 && Integer{access.offset} + access.bytes <= bytes;
+    bool isWithin(const Access& access, std::int64_t bytes) const {
+        return access.offset >= machine.start.layouts[access.object].lowest &&
+               Integer{access.offset} + access.bytes <= bytes;
     }
 
     bool isOutside(const Access& access) const {

@@ -105,8 +105,19 @@ void Findings::addOverrun(const Access& access) {
         return;
     defect->events = {eventOf(access)};
     defect->object = access.object;
-    const std::int64_t bytes = machine.start.layouts[access.object].bytes.value_or(0);
-    defect->offset = access.offset < 0 ? access.offset : std::max(access.offset, bytes);
+    const Layout& layout = machine.start.layouts[access.object];
+    defect->offset = access.offset < layout.lowest ? access.offset : std::max(access.offset, layout.bytes.value_or(0));
+    if (access.object == ir::nullObject) {
+        // The argument is named, where only one that the pointer may stem from is null.
+        const bool isSource = instruction.op == ir::Op::AsyncCopy && !access.writes();
+        const std::vector<ir::ObjectId>& targets =
+            machine.subject.usage.targets(instruction.operands[isSource ? 3 : 0]);
+        const auto isNull = [&](ir::ObjectId target) {
+            return target == ir::nullObject || machine.start.isNull(target);
+        };
+        if (std::ranges::count_if(targets, isNull) == 1)
+            defect->object = *std::ranges::find_if(targets, isNull);
+    }
     nameTexel(*defect);
 }
 

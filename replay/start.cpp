@@ -56,6 +56,9 @@ public:
         start.configuration = configuration;
         start.configuration.scalars.resize(kernel.scalars.size());
         start.configuration.lets.resize(launch.lets.size());
+        for (ir::ObjectId object = 0; object < kernel.objects.size(); ++object)
+            if (launch.buffers[object].isNull && !start.isNull(object))
+                start.configuration.nulls.push_back(object);
         if (!isValid(kernel, launch, start.configuration))
             return "its sizes and arguments are not a valid launch";
 
@@ -135,6 +138,10 @@ private:
                     return false;
                 layout.start = static_cast<std::int64_t>(*offset);
             }
+            const std::optional<Integer> before = valueOf(buffer.bytesBefore, kernel, start);
+            if (!before || magnitude(*before) > unlimited)
+                return false;
+            layout.lowest = static_cast<std::int64_t>(-*before);
             std::optional<Integer> bytes = kernel.objects[object].bytes;
             if (object == ir::nullObject) {
                 bytes = 0;

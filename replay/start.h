@@ -13,6 +13,7 @@ struct Layout {
     ir::ObjectId storage = ir::none; ///< The object itself, unless it is an alias or a window.
     std::int64_t start = 0;          ///< Within the storage.
     std::optional<std::int64_t> bytes;
+    std::int64_t lowest = 0; ///< The first offset that is in bounds.
     /// How far the facts about all its elements have been checked. Where the size is not declared, replay chooses it.
     std::int64_t checkedBytes = 0;
     bool isConstrained = false; ///< Facts speak of its contents.

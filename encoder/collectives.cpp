@@ -53,6 +53,7 @@ void Executor::synchronise(ir::ValueId id) {
         group = isSubGroup ? group : group + indicator(fences);
         subGroup = isSubGroup ? subGroup + indicator(fences & meeting.includesPeer) : choose(fences, zero, subGroup);
     }
+    clocks[HeldLock] = zero;
     if (sync.scope == ir::Scope::Device)
         clocks[GridBarriers] = clocks[GridBarriers] + 1;
     if (!settings_.convergent) {

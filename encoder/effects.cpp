@@ -148,16 +148,16 @@ Term Executor::atomic(ir::ValueId id) {
         pool_.constant((instruction.width != 0 ? instruction.width : kernel_[instruction.operands[2]].width) / 8);
     if (combine == ir::Combine::Add || combine == ir::Combine::Sub)
         shape.amount = number(id, 2, false);
-    else if (combine == ir::Combine::WrappingIncrement && structure_.matters(id) && number(id, 2, true).isConstant(-1))
+    else if (combine == ir::Combine::WrappingIncrement && number(id, 2, true).isConstant(-1))
         shape.amount = pool_.constant(1);
-    if (!structure_.matters(id)) {
-        resolve(id, 0, std::move(shape));
-        return {};
-    }
-
-    Term result = fresh(id, true);
+    else if (combine == ir::Combine::WrappingIncrement)
+        shape.stored.push_back({0, instruction.width, number(id, 2, false)});
+    Term result = structure_.matters(id) ? fresh(id, true) : Term();
     const Objects& objects = structure_.targets(instruction.operands[0]);
-    if (shape.amount && objects.size() == 1 && !objects.contains(ir::unknownObject)) {
+    const bool isKnown = objects.size() == 1 && !objects.contains(ir::unknownObject);
+    if (isKnown && structure_.hasHandshakes())
+        trackLock(id, shape, result);
+    if (isKnown && result && shape.amount) {
         // The further arguments change nothing. They let tickets.cpp compare two results, whoever draws them.
         const ObjectTerms& terms = terms_.objects[*objects.begin()];
         const ir::Space space = kernel_.objects[terms.storage].space;
@@ -171,8 +171,26 @@ Term Executor::atomic(ir::ValueId id) {
                                     ? memory_.atIntervalStart(cell)
                                     : terms_.initial(cell.storage, cell.offset, cell.width, false)});
     }
+    shape.result = result;
     resolve(id, 0, std::move(shape));
     return result;
+}
+
+void Executor::trackLock(ir::ValueId id, Access& shape, Term result) {
+    const ir::Combine combine = std::get<ir::Atomic>(kernel_[id].detail).combine;
+    if (combine != ir::Combine::Replace &&
+        (combine != ir::Combine::CompareExchange || !number(id, 3, false).isConstant(0)))
+        return;
+    const ObjectTerms& lock = terms_.objects[*structure_.targets(kernel_[id].operands[0]).begin()];
+    const Term clears = context().simplify(isZero(number(id, 2, false)));
+    Term& held = state_.clocks[HeldLock];
+    if (clears.isTrue() && combine == ir::Combine::Replace) {
+        shape.lockRole = LockRole::Frees;
+        held = pool_.constant(0);
+    } else if (clears.isFalse() && result) {
+        shape.lockRole = LockRole::Takes;
+        held = choose(isZero(result), lockName(lock.storage, shape.offset + lock.start), held);
+    }
 }
 
 void Executor::asyncCopy(ir::ValueId id) {

@@ -53,7 +53,7 @@ private:
 
     /// All that running blocks adds to.
     struct Checkpoint {
-        std::array<std::size_t, 5> sizes;
+        std::array<std::size_t, 6> sizes;
         std::map<ir::ObjectId, std::size_t> memory;
     };
 
@@ -100,6 +100,7 @@ private:
     Term load(ir::ValueId id);
     void store(ir::ValueId id);
     Term atomic(ir::ValueId id);
+    void trackLock(ir::ValueId id, Access& shape, Term result);
     void asyncCopy(ir::ValueId id);
     void wait(ir::ValueId id);
     void assume(ir::ValueId id);

@@ -29,6 +29,9 @@ Summary Executor::run(ir::BlockId last) {
     scope_.start = summary_.assumed = yes;
     summary_.peer = pool_.variable("peer", {0, std::max(terms_.subGroupSize, 2U) - 1}, PeerTag);
 
+    for (const ir::Space space : {ir::Space::Local, ir::Space::Global})
+        summary_.isHandedOver[static_cast<std::size_t>(space)] = structure_.isHandedOver(space);
+
     const bool leavesLoops = std::ranges::any_of(kernel_.instructions, [](const ir::Instruction& instruction) {
         return instruction.op == Op::Sync && !std::get<ir::Sync>(instruction.detail).leftLoops.empty();
     });
@@ -122,6 +125,11 @@ void Executor::runBlock(const Edge& entry, const std::function<void(Edge)>& leav
     const Term taken = block.successors.size() == 2 ? context().simplify(isSet(values_[block.condition])) : yes;
     for (const ir::BlockId successor : block.successors) {
         Edge edge{point_, successor == block.successors[0] ? taken : !taken, successor, {}, state_};
+        if (Term& held = edge.state.clocks[HeldLock]; held.is(Kind::Sum) || held.is(Kind::Choose)) {
+            Context along(context());
+            along.assume(edge.condition);
+            held = along.simplify(held);
+        }
         const ir::Block& next = kernel_.blocks[successor];
         const auto position = std::ranges::find(next.predecessors, entry.target) - next.predecessors.begin();
         for (const ir::ValueId phi : next.instructions) {
@@ -146,6 +154,7 @@ void Executor::execute(ir::ValueId id) {
     case Op::WaitEvent: return wait(id);
     case Op::Sync: return synchronise(id);
     case Op::Assume: return assume(id);
+    case Op::Fence: summary_.fences.push_back({moment(), id, summary_.accesses.size()}); return;
     case Op::Forget:
         for (const ir::ObjectId object : structure_.targets(instruction.operands[0]))
             memory_.record(object, {.guard = guard(), .clocks = state_.clocks});
@@ -244,7 +253,7 @@ Term Executor::number(ir::ValueId id, std::size_t operand, bool isSigned) const 
 
 Executor::Checkpoint Executor::checkpoint() const {
     return {{summary_.accesses.size(), summary_.meetings.size(), summary_.agreements.size(),
-             summary_.failedAssertions.size(), summary_.unmodelled.size()},
+             summary_.failedAssertions.size(), summary_.unmodelled.size(), summary_.fences.size()},
             memory_.mark()};
 }
 
@@ -254,6 +263,7 @@ void Executor::rewind(const Checkpoint& checkpoint) {
     summary_.agreements.resize(checkpoint.sizes[2]);
     summary_.failedAssertions.resize(checkpoint.sizes[3]);
     summary_.unmodelled.resize(checkpoint.sizes[4]);
+    summary_.fences.resize(checkpoint.sizes[5]);
     events_.erase(events_.lower_bound(checkpoint.sizes[0]), events_.end());
     memory_.rewind(checkpoint.memory);
 }

@@ -1,82 +1,140 @@
 #include "encoder/handshakes.h"
 
-#include <algorithm>
-
 namespace gridproof::encoder {
 namespace {
 
-using ir::Op;
-
-class Handshakes {
-public:
-    explicit Handshakes(const ir::Kernel& kernel)
-        : kernel_(kernel), position_(kernel.instructions.size()), block_(kernel.instructions.size()),
-          used_(kernel.instructions.size()) {
-        std::size_t next = 0;
-        for (ir::BlockId block = 0; block < kernel.blocks.size(); ++block) {
-            for (const ir::ValueId id : kernel.blocks[block].instructions) {
-                position_[id] = next++;
-                block_[id] = block;
-                for (const ir::ValueId operand : kernel[id].operands)
-                    used_[operand] = true;
-                if (kernel[id].op == Op::Atomic || kernel[id].op == Op::Fence)
-                    (kernel[id].op == Op::Atomic ? atomics_ : fences_).push_back(id);
-            }
-        }
-    }
-
-    bool mayOrder(ir::ValueId before, ir::ValueId after) const {
-        for (const ir::ValueId release : atomics_)
-            for (const ir::ValueId acquire : atomics_)
-                if (mayPrecede(before, release) && mayPrecede(acquire, after) && used_[acquire] &&
-                    mayShareObject(release, acquire) && detail(release).combine != ir::Combine::Keep &&
-                    (isFenced(before, release) || isLock(acquire)))
-                    return true;
-        return false;
-    }
-
-private:
-    const ir::Atomic& detail(ir::ValueId atomic) const { return std::get<ir::Atomic>(kernel_[atomic].detail); }
-
-    bool mayPrecede(ir::ValueId a, ir::ValueId b) const {
-        return position_[a] < position_[b] ||
-               std::ranges::any_of(
-                   kernel_.loops,
-                   [&](const ir::Loop& loop) { return loop.header <= block_[b] && block_[a] <= loop.last; });
-    }
-
-    bool mayShareObject(ir::ValueId a, ir::ValueId b) const {
-        const ir::Instruction &first = kernel_[kernel_[a].operands[0]], &second = kernel_[kernel_[b].operands[0]];
-        return first.op != Op::Object || second.op != Op::Object || first.immediate == second.immediate;
-    }
-
-    bool isFenced(ir::ValueId access, ir::ValueId release) const {
-        return detail(release).releases || std::ranges::any_of(fences_, [&](ir::ValueId fence) {
-                   return mayPrecede(access, fence) && mayPrecede(fence, release);
-               });
-    }
-
-    /// An exchange that a loop retries.
-    bool isLock(ir::ValueId acquire) const {
-        const ir::Combine combine = detail(acquire).combine;
-        return (combine == ir::Combine::CompareExchange || combine == ir::Combine::Replace) &&
-               kernel_.blocks[block_[acquire]].loop != ir::none;
-    }
-
-    const ir::Kernel& kernel_;
-    std::vector<std::size_t> position_;
-    std::vector<ir::BlockId> block_;
-    std::vector<bool> used_;
-    std::vector<ir::ValueId> atomics_, fences_;
-};
+bool isImpliedBy(Term condition, Term premise) {
+    Context context;
+    context.assume(premise);
+    return context.simplify(condition).isTrue();
+}
 
 } // namespace
 
-bool mayBeOrderedByHandshake(const ir::Kernel& kernel, ir::ValueId first, ir::ValueId second) {
-    if (kernel[first].op == Op::Atomic || kernel[second].op == Op::Atomic)
-        return false;
-    const Handshakes handshakes(kernel);
-    return handshakes.mayOrder(first, second) || handshakes.mayOrder(second, first);
+Handshakes::Handshakes(Encoding& encoding, solver::Solver& solver) : encoding_(encoding) {
+    if (!encoding.summary.isHandedOver[static_cast<std::size_t>(ir::Space::Global)])
+        return;
+    // A plain store to a lock or a counter needs no thought: it races with the atomics unless they are done with it.
+    std::map<ir::ObjectId, std::vector<const Access*>> atomics;
+    for (const Access& access : encoding.summary.accesses)
+        if (access.kind == ir::AccessKind::AtomicWrite)
+            atomics[encoding.terms.objects[access.object].storage].push_back(&access);
+    for (const auto& [storage, own] : atomics) {
+        findLock(storage, own, solver);
+        if (own.size() == 1 && encoding.kernel.objects[storage].space == ir::Space::Global)
+            findArrival(*own[0], solver);
+    }
+}
+
+/// The last fence before an atomic, if it runs whenever that does.
+const Fence* Handshakes::fenceBefore(const Access& release) const {
+    const Fence* last = nullptr;
+    for (const Fence& fence : encoding_.summary.fences)
+        if (encoding_.summary.accesses.data() + fence.accessesBefore <= &release)
+            last = &fence;
+    return last != nullptr && last->iterations == release.iterations && isImpliedBy(last->guard, release.guard)
+               ? last
+               : nullptr;
+}
+
+bool Handshakes::reachesOtherGroups(ir::ValueId instruction) const {
+    const auto& detail = encoding_.kernel[instruction].detail;
+    const auto* atomic = std::get_if<ir::Atomic>(&detail);
+    return (atomic != nullptr ? atomic->scope : std::get<ir::Scope>(detail)) == ir::Scope::Device;
+}
+
+/// Holders exclude each other if every atomic takes the lock, or frees the one that its work-item holds.
+void Handshakes::findLock(ir::ObjectId storage, const std::vector<const Access*>& atomics, solver::Solver& solver) {
+    bool isWide = encoding_.kernel.objects[storage].space == ir::Space::Global;
+    for (const Access* access : atomics) {
+        const auto& atomic = std::get<ir::Atomic>(encoding_.kernel[access->instruction].detail);
+        if (access->lockRole == LockRole::None || access->bytes != atomics[0]->bytes || atomic.scope < ir::Scope::Group)
+            return;
+        isWide &= reachesOtherGroups(access->instruction);
+        if (access->lockRole == LockRole::Takes)
+            continue;
+        if (!atomic.releases) {
+            const Fence* fence = fenceBefore(*access);
+            if (fence == nullptr || encoding_.summary.accesses.data() + fence->accessesBefore != access)
+                return;
+            isWide &= reachesOtherGroups(fence->instruction);
+        }
+        const Term holds = equal(access->clocks[HeldLock], lockName(storage, access->offset));
+        if (!solver.refutes(encoding_.unreachable(Property::Race, access->instruction, access->guard & !holds).formula,
+                            solver::Effort::Normal))
+            return;
+    }
+    locks_[storage] = isWide;
+}
+
+void Handshakes::findArrival(const Access& draw, solver::Solver& solver) {
+    const LaunchTerms& terms = encoding_.terms;
+    const auto& atomic = std::get<ir::Atomic>(encoding_.kernel[draw.instruction].detail);
+    const Term groups = terms.groups[0] * terms.groups[1] * terms.groups[2];
+    const bool addsOne = draw.amount ? draw.amount.isConstant(1) && atomic.combine != ir::Combine::Sub
+                                     : atomic.combine == ir::Combine::WrappingIncrement;
+    const Fence* fence = fenceBefore(draw);
+    if (!addsOne || draw.result.isEmpty() || !draw.iterations.empty() || draw.offset->tags != 0 || fence == nullptr ||
+        !reachesOtherGroups(draw.instruction) || !reachesOtherGroups(fence->instruction) ||
+        !encoding_.settings.convergent)
+        return;
+
+    Context context;
+    context.assume(draw.guard);
+    Substitution drawer;
+    Term isDrawer = encoding_.pool.truth(true);
+    for (const Term id : terms.item.local) {
+        if (!context.range(id).isPoint())
+            return;
+        drawer.set(id, id.constant(context.range(id).low));
+        isDrawer = isDrawer & equal(id, context.range(id).low);
+    }
+    const unsigned width = encoding_.kernel[draw.instruction].width;
+    const Term start = encoding_.terms.initial(terms.objects[draw.object].storage, draw.offset, width, false);
+    Term counts = isZero(start) & (groups <= powerOfTwo(width));
+    if (draw.amount.isEmpty())
+        counts = counts & (draw.stored[0].value >= groups - 1);
+    if (solver.refutes(encoding_.unreachable(Property::Race, draw.instruction, draw.guard & !counts).formula,
+                       solver::Effort::Normal))
+        arrivals_.push_back(
+            {&draw, fence, isDrawer, drawer(draw.guard & equal(wrap(draw.result, width, false), groups - 1))});
+}
+
+/// A fence lies between the access and its group's draw.
+Term Handshakes::isPublished(const Arrival& arrival, const Access& access) const {
+    if (&access == arrival.draw || &access >= encoding_.summary.accesses.data() + arrival.fence->accessesBefore)
+        return encoding_.pool.truth(&access == arrival.draw);
+    const auto isBefore = [&access](const Moment& moment) {
+        const Term clock = moment.clocks[GroupGlobal];
+        return (clock->tags & LocalTag) == 0 ? access.clocks[GroupGlobal] < clock : clock->pool->truth(false);
+    };
+    return arrival.isDrawer | isBefore(*arrival.fence) | (arrival.fence->guard & isBefore(*arrival.draw));
+}
+
+Term Handshakes::isAfterLast(const Arrival& arrival, const Access& access) const {
+    Term later = arrival.isDrawer;
+    for (const Clock clock : {GroupLocal, GroupGlobal})
+        if ((arrival.draw->clocks[clock]->tags & LocalTag) == 0)
+            later = later | (access.clocks[clock] > arrival.draw->clocks[clock]);
+    return &access > arrival.draw ? arrival.drewLast & later : encoding_.pool.truth(false);
+}
+
+Term Handshakes::order(const Access& a, const Access& b, Pair& pair, bool withinGroup) const {
+    Terms ways;
+    const ir::Space space = encoding_.kernel.objects[a.object].space;
+    if (!encoding_.summary.isHandedOver[static_cast<std::size_t>(space)] || a.waitedAt || b.waitedAt)
+        return encoding_.pool.truth(false);
+    const Term held = a.clocks[HeldLock];
+    for (const auto& [storage, isWide] : locks_)
+        if (withinGroup || isWide)
+            ways.push_back(equal(held, pair.second(b.clocks[HeldLock])) &
+                           within(held - lockName(storage, held.constant(0)), Range::ofWidth(64, true)));
+    for (const Arrival& arrival : arrivals_)
+        if (!withinGroup)
+            ways.insert(ways.end(), {isPublished(arrival, a) & pair.second(isAfterLast(arrival, b)),
+                                     isAfterLast(arrival, a) & pair.second(isPublished(arrival, b)),
+                                     arrival.drewLast & pair.second(arrival.drewLast)});
+    return encoding_.pool.any(ways);
 }
 
 } // namespace gridproof::encoder

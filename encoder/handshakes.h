@@ -1,11 +1,37 @@
-// Locks and fence-and-flag handshakes order accesses in ways that the two-thread encoding does not see.
+// Locks and fence-and-flag handshakes order accesses with no barrier. Two forms are proved: a spin lock, and the group
+// that draws the last ticket reading what all groups wrote.
 #pragma once
 
-#include "ir/kernel.h"
+#include "encoder/encoding.h"
 
 namespace gridproof::encoder {
 
-/// Whether one of two plain accesses may come before a release, and the other after the matching acquire.
-bool mayBeOrderedByHandshake(const ir::Kernel& kernel, ir::ValueId first, ir::ValueId second);
+class Handshakes {
+public:
+    Handshakes(Encoding& encoding, solver::Solver& solver);
+
+    /// The first work-item's `a` and the second's `b` are ordered, or cannot both happen.
+    Term order(const Access& a, const Access& b, Pair& pair, bool withinGroup) const;
+
+private:
+    /// One work-item of each group adds 1 to a counter that starts at 0, after a fence.
+    struct Arrival {
+        const Access* draw;
+        const Fence* fence;
+        Term isDrawer;
+        Term drewLast; ///< This work-item's group drew the last ticket.
+    };
+
+    const Fence* fenceBefore(const Access& release) const;
+    bool reachesOtherGroups(ir::ValueId instruction) const;
+    void findLock(ir::ObjectId storage, const std::vector<const Access*>& atomics, solver::Solver& solver);
+    void findArrival(const Access& draw, solver::Solver& solver);
+    Term isPublished(const Arrival& arrival, const Access& access) const;
+    Term isAfterLast(const Arrival& arrival, const Access& access) const;
+
+    Encoding& encoding_;
+    std::map<ir::ObjectId, bool> locks_; ///< With whether each works between groups.
+    std::vector<Arrival> arrivals_;
+};
 
 } // namespace gridproof::encoder

@@ -121,7 +121,9 @@ std::optional<Recurrences> Executor::discover(ir::LoopId loop, const Edge& entry
         std::any_of(kernel_.blocks.begin() + header, kernel_.blocks.begin() + kernel_.loops[loop].last + 1,
                     [this](const ir::Block& block) {
                         return std::ranges::any_of(block.instructions, [this](ir::ValueId id) {
-                            return kernel_[id].op == ir::Op::Sync || kernel_[id].op == ir::Op::WaitEvent;
+                            const ir::Op op = kernel_[id].op;
+                            return op == ir::Op::Sync || op == ir::Op::WaitEvent ||
+                                   (op == ir::Op::Atomic && structure_.hasHandshakes());
                         });
                     });
     const auto isHeld = [&](std::size_t index) { return variables[index].width == 0 && !synchronises; };

@@ -155,7 +155,8 @@ Term Memory::load(const Read& read) {
     const Terms now = interval(read.storage, read.moment.clocks);
     const bool isPrivate = now.empty();
     const bool raceFree = settings_.checks.requested[Property::Race] && settings_.checks.lockStepWidth == 0;
-    if (!isPrivate && (!raceFree || (now[1]->tags & PeerTag) != 0))
+    if (!isPrivate &&
+        (!raceFree || structure_.isHandedOver(kernel_.objects[read.storage].space) || (now[1]->tags & PeerTag) != 0))
         return unknown(read, ++serials_, Origin::Place::Item, read.moment.iterations);
 
     // Whatever a work-item has stored, another that reads the same cell in the same interval finds the same value, or

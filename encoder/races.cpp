@@ -1,5 +1,6 @@
 #include "encoder/races.h"
 
+#include "encoder/handshakes.h"
 #include "encoder/hull.h"
 #include "encoder/machine.h"
 
@@ -18,10 +19,11 @@ Term overlap(Term offsetA, Term bytesA, Term offsetB, Term bytesB) {
 /// The races on one storage object, either within a group or between groups.
 class RaceSearch {
 public:
-    RaceSearch(Encoding& encoding, Pair& pair, ir::Space space, bool withinGroup, solver::Solver& solver,
-               const Discharge& discharge)
-        : encoding_(encoding), pool_(encoding.pool), pair_(pair), space_(space), withinGroup_(withinGroup),
-          clock_(withinGroup ? groupClock(space) : GridBarriers), solver_(solver), discharge_(discharge) {}
+    RaceSearch(Encoding& encoding, const Handshakes& handshakes, Pair& pair, ir::Space space, bool withinGroup,
+               solver::Solver& solver, const Discharge& discharge)
+        : encoding_(encoding), handshakes_(handshakes), pool_(encoding.pool), pair_(pair), space_(space),
+          withinGroup_(withinGroup), clock_(withinGroup ? groupClock(space) : GridBarriers), solver_(solver),
+          discharge_(discharge) {}
 
     bool run(std::vector<const Access*> accesses) {
         std::ranges::sort(accesses, {}, [this](const Access* access) {
@@ -193,7 +195,8 @@ private:
     }
 
     Term reached(const Access& access) const {
-        Terms parts{access.offset, access.bytes, access.clocks[clock_], access.clocks[subGroupClock(space_)]};
+        Terms parts{access.offset, access.bytes, access.clocks[clock_], access.clocks[subGroupClock(space_)],
+                    access.clocks[HeldLock]};
         if (encoding_.settings.checks.allowSameValueWrites)
             for (const StoredValue& stored : access.stored)
                 parts.push_back(stored.value);
@@ -201,7 +204,7 @@ private:
     }
 
     bool check(const Access& a, const Access& b) {
-        Term conflict = unordered(a, b) & !inclusiveScopes(a, b);
+        Term conflict = unordered(a, b) & (!inclusiveScopes(a, b)) & !handshakes_.order(a, b, pair_, withinGroup_);
         if (!conflict.isFalse())
             conflict =
                 conflict & overlap(a.offset, a.bytes, pair_.second(b.offset), pair_.second(b.bytes)) & !sameValue(a, b);
@@ -219,6 +222,7 @@ private:
     }
 
     Encoding& encoding_;
+    const Handshakes& handshakes_;
     solver::Pool& pool_;
     Pair& pair_;
     ir::Space space_;
@@ -238,6 +242,7 @@ void findRaces(Encoding& encoding, solver::Solver& solver, const Discharge& disc
     for (const Access& access : encoding.summary.accesses)
         if (access.object != ir::nullObject && !access.guard.isFalse())
             byStorage[encoding.terms.objects[access.object].storage].push_back(&access);
+    const Handshakes handshakes(encoding, solver);
     for (const bool withinGroup : {true, false}) {
         Pair pair(encoding, withinGroup ? Pair::Groups::Same : Pair::Groups::Different);
         if (!withinGroup && (pair.distinct.isFalse() || encoding.settings.checks.onlyWithinGroups))
@@ -245,7 +250,8 @@ void findRaces(Encoding& encoding, solver::Solver& solver, const Discharge& disc
         for (const auto& [storage, accesses] : byStorage) {
             const ir::Space space = encoding.kernel.objects[storage].space;
             const bool isShared = space != ir::Space::Private && (withinGroup || space != ir::Space::Local);
-            if (isShared && !RaceSearch(encoding, pair, space, withinGroup, solver, discharge).run(accesses))
+            if (isShared &&
+                !RaceSearch(encoding, handshakes, pair, space, withinGroup, solver, discharge).run(accesses))
                 return;
         }
     }

@@ -48,6 +48,11 @@ void Recurrences::solveAlone(Recurrence& variable) const {
         variable.closed = variable.initial + step * iteration;
         return;
     }
+    if (Substitution(self, variable.initial)(next) == variable.initial) {
+        variable.form = Form::Affine;
+        variable.closed = variable.initial;
+        return;
+    }
     // A power stops growing at 2^64, by when every bit has been shifted out.
     const auto repeated = [this](Term factor) { return power(iteration * (solver::bitLength(factor->value) - 1)); };
     if (const auto [factor, rest] = factorOut(next, self);

@@ -15,7 +15,11 @@ bool writesMemory(const ir::Instruction& instruction) {
 /// How many operands, from the first, an instruction needs whether or not its result is used.
 std::size_t essentialOperands(const ir::Instruction& instruction) {
     switch (instruction.op) {
-    case Op::Atomic: return 2;
+    case Op::Atomic: {
+        // What one atomic adds or stores limits what another on the same cell can give.
+        const ir::Combine combine = std::get<ir::Atomic>(instruction.detail).combine;
+        return combine <= ir::Combine::Sub || combine >= ir::Combine::Replace ? instruction.operands.size() : 2;
+    }
     case Op::Access:
     case Op::ImageAccess:
     case Op::AsyncCopy:
@@ -53,6 +57,7 @@ Structure::Structure(const ir::Kernel& kernel, const ir::Launch& launch, bool st
       targets_(kernel.instructions.size()), written_(kernel.loops.size() + 1) {
     findTargets();
     findWrites();
+    findHandshakes();
     findWhatMatters(storedValuesMatter);
     findPostDominators();
     for (auto block = kernel.blocks.rbegin(); block != kernel.blocks.rend(); ++block) {
@@ -118,6 +123,21 @@ void Structure::findWrites() {
     }
 }
 
+void Structure::findHandshakes() {
+    bool releases = false, hasAtomics = false;
+    for (const ir::Instruction& instruction : kernel_.instructions) {
+        const auto* atomic = std::get_if<ir::Atomic>(&instruction.detail);
+        releases |= instruction.op == Op::Fence || (atomic != nullptr && atomic->releases);
+        if (atomic == nullptr)
+            continue;
+        hasAtomics = true;
+        for (const ir::ObjectId object : targets_[instruction.operands[0]])
+            hasLocalLocks_ |=
+                kernel_.objects[object].space == ir::Space::Local && atomic->combine == ir::Combine::Replace;
+    }
+    hasHandshakes_ = releases && hasAtomics;
+}
+
 void Structure::findWhatMatters(bool storedValuesMatter) {
     std::vector<ir::ValueId> pending, stores;
     const auto need = [&](ir::ValueId value) {
@@ -134,9 +154,6 @@ void Structure::findWhatMatters(bool storedValuesMatter) {
             std::for_each_n(instruction.operands.begin(), essentialOperands(instruction), need);
             if (instruction.op == Op::Store || instruction.op == Op::Copy || instruction.op == Op::Fill)
                 stores.push_back(id);
-            // The amounts of all atomics bound the tickets that any one of them can draw.
-            if (instruction.op == Op::Atomic && std::get<ir::Atomic>(instruction.detail).combine <= ir::Combine::Sub)
-                need(instruction.operands[2]);
         }
     }
     const auto isNeeded = [&](ir::ObjectId storage) {

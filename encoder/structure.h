@@ -20,6 +20,12 @@ public:
     bool contentsMatter(ir::ObjectId storage) const { return loaded_.contains(storage); }
     /// Which reading of its bits spares its users a wrap. Either is right.
     bool prefersSigned(ir::ValueId value) const { return signedVotes_[value] >= 0; }
+    /// Whether fences and atomics might pass data between work-items, with no barrier.
+    bool hasHandshakes() const { return hasHandshakes_; }
+    /// Whether such data may be in this address space. Only atomics on local memory are taken to guard local memory.
+    bool isHandedOver(ir::Space space) const {
+        return hasHandshakes_ && (space == ir::Space::Global || hasLocalLocks_);
+    }
     const Objects& targets(ir::ValueId pointer) const { return targets_[pointer]; }
     /// The storage objects that a loop may change, or with `none` the whole kernel.
     const Objects& written(ir::LoopId loop) const { return loop == ir::none ? written_.back() : written_[loop]; }
@@ -30,6 +36,7 @@ public:
 private:
     void findTargets();
     void findWrites();
+    void findHandshakes();
     void findWhatMatters(bool storedValuesMatter);
     void findPostDominators();
     Objects storagesOf(ir::ValueId pointer) const;
@@ -42,6 +49,7 @@ private:
     std::vector<int> signedVotes_;
     std::vector<Objects> targets_, written_;
     Objects loaded_;
+    bool hasHandshakes_ = false, hasLocalLocks_ = false;
     /// The next node that each block must reach in its own loop, and each loop in the one around it.
     std::vector<ir::BlockId> afterBlock_, afterLoop_;
 };

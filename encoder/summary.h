@@ -19,6 +19,7 @@ enum Clock : std::size_t {
     Waits,            ///< For asynchronous copies.
     GroupMeetings,    ///< Every Sync of the group. Counted only where work-items may take different paths.
     SubGroupMeetings, ///< Those, and every Sync shared with the peer lane.
+    HeldLock,         ///< Not a count: 0, or the lockName of a lock taken since the last Sync.
     ClockCount,
 };
 
@@ -41,6 +42,11 @@ struct StoredValue {
     Term value;
 };
 
+/// How an atomic would act on a lock that is free at 0.
+enum class LockRole { None, Takes, Frees };
+
+inline Term lockName(ir::ObjectId storage, Term offset) { return offset + (Integer{storage} << 65); }
+
 struct Access : Moment {
     ir::ValueId instruction = ir::none;
     ir::ObjectId object = ir::none;
@@ -50,8 +56,11 @@ struct Access : Moment {
     Term outside; ///< It leaves its object. Empty if that has no declared size.
     std::vector<StoredValue> stored;
     Term amount;   ///< What an atomic adds or subtracts, unsigned.
-    Term ticket;   ///< What an atomic gives, if that matters.
+    Term result;   ///< What an atomic gives, if that matters.
+    Term ticket;   ///< The same, where tickets.cpp can reason about it.
     Term waitedAt; ///< For an asynchronous copy: the last value of the Waits clock at which it may be running.
+
+    LockRole lockRole = LockRole::None;
 
     bool writes() const { return kind == ir::AccessKind::Write || kind == ir::AccessKind::AtomicWrite; }
     bool isAtomic() const { return kind == ir::AccessKind::AtomicRead || kind == ir::AccessKind::AtomicWrite; }
@@ -75,6 +84,11 @@ struct Agreement {
     Terms agreed;
 };
 
+struct Fence : Moment {
+    ir::ValueId instruction = ir::none;
+    std::size_t accessesBefore = 0;
+};
+
 /// An assertion that fails, or something unmodelled, wherever the guard holds.
 struct Hazard {
     ir::ValueId instruction = ir::none;
@@ -86,12 +100,15 @@ struct Summary {
     std::vector<Access> accesses;
     std::vector<Meeting> meetings;
     std::vector<Agreement> agreements;
+    std::vector<Fence> fences;
     std::vector<Hazard> failedAssertions, unmodelled;
     Terms finalClocks;
     Term assumed;             ///< What the source assumes on every path.
     Term peer;                ///< A lane, to be replaced by that of the other work-item.
     Terms iterationVariables; ///< Of all loops.
     bool hasLoops = false;
+    /// By ir::Space: loads there allow for values that a lock or a handshake passes on.
+    std::array<bool, 5> isHandedOver{};
 };
 
 /// How hard the encoder works. Each is tried only if the one before leaves a candidate that does not replay.

@@ -42,7 +42,8 @@ public:
         });
         const CheckOptions& checks = encoding_.settings.checks;
         if (mostInAll_ > powerOfTwo(width_) ||
-            (isReset_ && (syncsSubGroups || !checks.requested[Property::Race] || checks.lockStepWidth != 0)))
+            (isReset_ && (syncsSubGroups || encoding_.summary.isHandedOver[static_cast<std::size_t>(space_)] ||
+                          !checks.requested[Property::Race] || checks.lockStepWidth != 0)))
             return;
         encoding_.knowledge.addLemmas(rivals, {.pair = disjointness()});
         boundByStart();

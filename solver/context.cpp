@@ -8,6 +8,7 @@ namespace {
 // Each limit only makes a range looser.
 constexpr int propagationRounds = 5;
 constexpr int searchDepth = 4;
+constexpr int searchNesting = 3;
 constexpr int searchBudget = 60;
 
 bool isSmall(Integer value) { return magnitude(value) < powerOfTwo(70); }
@@ -214,9 +215,10 @@ Range Context::range(Term term) const {
     if (core != term) {
         const Range inner = range(core);
         result = inner.isEmpty() ? inner : result.meet(inner * scale + Range::of(shift));
-    } else if (!result.isPoint()) {
-        int budget = searchBudget;
+    } else if (!result.isPoint() && nesting_ < searchNesting) {
+        int budget = searchBudget >> nesting_++;
         result = result.meet(search(Polynomial(term), {}, searchDepth, budget));
+        --nesting_;
     }
     return ranges_[term] = result;
 }

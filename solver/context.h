@@ -49,6 +49,7 @@ private:
     bool contradictory_ = false;
     mutable TermMap<Range> plainRanges_, ranges_;
     mutable TermMap<Term> simplified_;
+    mutable int nesting_ = 0;
 };
 
 } // namespace gridproof::solver

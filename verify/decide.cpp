@@ -118,7 +118,7 @@ private:
                             {property, Gap::Cause::SolverLimit, {}, ir::none, "a number is too large for the solver"}};
             }
             const auto isRefinable = [](const Gap& gap) {
-                return gap.cause == Gap::Cause::NotReproduced || gap.cause == Gap::Cause::SolverLimit;
+                return gap.cause != Gap::Cause::NoSize && gap.cause != Gap::Cause::Unmodelled;
             };
             if (precision == Precision::Inferring && !candidates_.foundAny())
                 searchHarder(gaps);

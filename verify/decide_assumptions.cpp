@@ -35,6 +35,8 @@ std::vector<std::string> assumptionsOf(const encoder::Encoding& encoding) {
                      fmt::join(launch.subGroupSizes, " or "))},
         {encoding.summary.hasLoops && !encoding.summary.meetings.empty() && checks.requested[Property::Divergence],
          "loops terminate: a work-item that loops for ever does not count as missing a barrier"},
+        {encoding.summary.isHandedOver[static_cast<std::size_t>(ir::Space::Global)],
+         "an atomic that sees the value of another also sees what was written before the fence ahead of that one"},
         {!checks.requested[Property::Bounds], "every access is in bounds (not checked)"},
         {checks.allowSameValueWrites, "two writes of the same value do not race"},
         {checks.onlyWithinGroups, "work-items of different groups do not race (not checked)"},

@@ -1,6 +1,6 @@
 #include "verify/decide_candidates.h"
 
-#include "encoder/handshakes.h"
+#include "encoder/possible_handshakes.h"
 
 namespace gridproof::verify {
 namespace {

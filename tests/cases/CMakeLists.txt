@@ -1,0 +1,1 @@
+gridproof_tests(cases USES program_harness)

@@ -1,0 +1,2 @@
+add_subdirectory(harness)
+gridproof_tests(cli USES program_harness specs)

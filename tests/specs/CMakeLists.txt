@@ -1,0 +1,1 @@
+gridproof_tests(specs USES specs)

@@ -1,0 +1,1 @@
+gridproof_tests(verify USES verify)

@@ -13,14 +13,20 @@ endif()
 
 option(GRIDPROOF_TESTS "Build the tests" ON)
 option(GRIDPROOF_WERROR "Treat warnings as errors" OFF)
+option(GRIDPROOF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(GRIDPROOF_FUZZERS "Build the parsers' libFuzzer targets, with Clang" OFF)
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Component.cmake)
+if(GRIDPROOF_SANITIZE)
+    include(cmake/Sanitizers.cmake)
+endif()
 
 foreach(folder support ir specs frontend solver encoder replay report verify capture cli)
     add_subdirectory(${folder})
 endforeach()
+include(cmake/Package.cmake)
 
 if(GRIDPROOF_TESTS)
     enable_testing()

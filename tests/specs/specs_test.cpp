@@ -173,7 +173,7 @@ TEST(SpecFile, LaunchesLieOverDefaultsAndPathsAreRelativeToTheFile) {
                       "top/specs/s.toml");
     ASSERT_EQ(entries.size(), 2U);
     EXPECT_EQ(entries[0].file + " " + entries[0].name + " " + listed(entries[0].facts),
-              "top/k.cl a local(8) include(top/specs/inc)");
+              "top/k.cl a include(top/specs/inc) local(8)");
     EXPECT_EQ(entries[1].file + " " + listed(entries[1].facts), "/abs/j.cl include(top/specs/inc) local(4)");
 }
 

@@ -38,7 +38,7 @@ Label labelOf(const std::string& source) {
 
 std::vector<std::string> caseFiles() {
     std::vector<std::string> files;
-    for (const fs::path path : fs::recursive_directory_iterator(root))
+    for (const fs::path& path : fs::recursive_directory_iterator(root))
         if (path.extension() == ".cl" || path.extension() == ".cu")
             files.push_back(path.lexically_relative(root));
     std::ranges::sort(files);

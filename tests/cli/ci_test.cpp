@@ -36,7 +36,7 @@ protected:
     }
 
     static int childOf(int process) {
-        for (const fs::path entry : fs::directory_iterator("/proc")) {
+        for (const fs::path& entry : fs::directory_iterator("/proc")) {
             std::string name, state;
             int child = 0, parent = 0;
             if (std::ifstream(entry / "stat") >> child >> name >> state >> parent && parent == process)
@@ -74,7 +74,7 @@ TEST_F(Stalled, CtrlCLeavesNoProcessAndNoFile) {
     EXPECT_EQ(wait(program).code, 128 + SIGINT);
     EXPECT_NE(kill(fileWorker, 0), 0);
     EXPECT_NE(kill(launchWorker, 0), 0);
-    for (const fs::path entry : fs::recursive_directory_iterator(folder))
+    for (const fs::path& entry : fs::recursive_directory_iterator(folder))
         EXPECT_FALSE(entry.filename().string().starts_with("report") || entry.extension() == ".part") << entry;
 }
 

@@ -110,14 +110,21 @@ Value Builder::query(ir::Query query, unsigned dimension) { return leaf(Op::Quer
 
 Lanes Builder::arbitrary(Op op, const Layout& layout, const std::string& why) {
     Lanes lanes;
+    const Value target = op == Op::Undefined ? uninitialisedObject() : object(ir::unknownObject);
     for (const Field& field : layout.fields)
-        lanes.emplace_back(add(op, field.width, {}, why), field.isPointer ? object(ir::unknownObject) : Value());
+        lanes.emplace_back(add(op, field.width, {}, why), field.isPointer ? target : Value());
     return lanes;
 }
 
 Lane Builder::newObject(ir::Object description) {
     kernel.objects.push_back(std::move(description));
     return start(kernel.objects.size() - 1);
+}
+
+Value Builder::uninitialisedObject() {
+    if (uninitialised == none)
+        uninitialised = newObject({"an uninitialised pointer", ir::Space::Private, false, 0}).object.id;
+    return value(uninitialised);
 }
 
 const ir::Object* Builder::objectOf(Lane pointer) const {

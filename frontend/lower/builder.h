@@ -135,6 +135,8 @@ public:
 
     Lane newObject(ir::Object description);
     Lane start(ir::ObjectId id) { return {constant(64, 0), object(id)}; }
+    /// Stands for the object of an uninitialised pointer, and has no bytes.
+    Value uninitialisedObject();
     /// The object that the pointer is known to point into, if any.
     const ir::Object* objectOf(Lane pointer) const;
     /// A pointer's address; any other lane's bits.
@@ -170,6 +172,7 @@ private:
 
     std::map<std::tuple<std::uint64_t, unsigned, Op, std::optional<ir::Query>>, ValueId> leaves;
     std::vector<ValueId> replacements;
+    ValueId uninitialised = none;
 };
 
 /// A simpler value that the instruction always equals, if there is one.

@@ -95,6 +95,9 @@ Value foldBinary(Builder& builder, Op op, Value a, Value b) {
     if (const auto number = b.constant(); number && !a.constant())
         if (const Value folded = foldWithConstant(op, a, *number))
             return folded;
+    if (op == Op::Add && a->op == Op::AddressOf && b->op == Op::Sub && b.operand(1)->op == Op::AddressOf &&
+        a.operand(0).id == b.operand(1).operand(0).id)
+        return b.operand(0);
     if (a.id == b.id && (op == Op::Eq || op == Op::Ne))
         return builder.constant(1, op == Op::Eq);
     return foldAddresses(builder, op, a, b);

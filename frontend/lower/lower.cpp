@@ -12,18 +12,21 @@ ir::Kernel lowerKernel(llvm::Function& function, ir::Kernel signature) {
     lower::Translator translator(builder, function);
     translator.run();
 
+    const auto simplifyIf = [&](bool changed) {
+        if (changed)
+            lower::simplify(builder);
+        return changed;
+    };
     // Promoting an object that holds a pointer to another, as a lambda does, frees that one for the next round.
     lower::simplify(builder);
-    for (bool isLast = false; !isLast;) {
-        isLast = !lower::promote(builder);
-        if (!isLast)
-            lower::simplify(builder);
-        if (lower::tracePointers(builder, isLast))
-            lower::simplify(builder);
-    }
+    do {
+        simplifyIf(lower::tracePointers(builder, false));
+        simplifyIf(lower::settleObjects(builder));
+        simplifyIf(lower::splitChosenReads(builder));
+    } while (simplifyIf(lower::promote(builder)));
+    simplifyIf(lower::tracePointers(builder, true));
+    simplifyIf(lower::dropDivergentSyncs(builder, translator.shared.optionalSyncs));
 
-    if (lower::dropDivergentSyncs(builder, translator.shared.optionalSyncs))
-        lower::simplify(builder);
     const std::vector<ir::BlockId> order = lower::shapeLoops(builder, translator.loopSites);
     lower::renumber(kernel, order, argumentObjects);
     translator.sites.writeTo(kernel);

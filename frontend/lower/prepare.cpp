@@ -6,6 +6,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/ValueSymbolTable.h>
 #include <llvm/Transforms/Utils.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
@@ -73,6 +74,27 @@ void hideUndefinedValues(llvm::AllocaInst& variable) {
     new llvm::StoreInst(opaqueValue(type, variable.getName() + ".declared", next), &variable, next);
 }
 
+/// A second `tile` in a function is called `tile7` or the like, with a number from one counter for all its values. So
+/// the number is LLVM's if no other name has it, and its neighbour is in use.
+void restoreRepeatedNames(llvm::Function& function) {
+    const auto split = [](llvm::StringRef name) {
+        const llvm::StringRef stem = name.rtrim("0123456789");
+        std::uint16_t number = 0;
+        name.drop_front(stem.size()).getAsInteger(10, number);
+        return std::pair<llvm::StringRef, unsigned>(stem, number);
+    };
+    const llvm::ValueSymbolTable& names = *function.getValueSymbolTable();
+    llvm::DenseMap<unsigned, unsigned> uses;
+    for (const auto& entry : names)
+        ++uses[split(entry.getKey()).second];
+    for (llvm::Instruction& instruction : function.getEntryBlock()) {
+        const auto [stem, number] = split(instruction.getName());
+        const auto* variable = dyn_cast<llvm::AllocaInst>(&instruction);
+        if (variable && number != 0 && names.lookup(stem) && uses[number] == 1 && uses[number - 1] != 0)
+            instruction.setName(stem.str() + ".again");
+    }
+}
+
 void promoteScalars(llvm::Function& function, llvm::DominatorTree& dominators) {
     llvm::SmallVector<llvm::AllocaInst*> scalars;
     for (llvm::Instruction& instruction : function.getEntryBlock())
@@ -138,6 +160,7 @@ PreparedFunction::PreparedFunction(llvm::Function& function) {
     isReducible = llvm::none_of(order, hasSideEntry);
     if (!function.hasFnAttribute(preparedMark)) {
         function.addFnAttr(preparedMark);
+        restoreRepeatedNames(function);
         promoteScalars(function, dominators);
     }
     findSourceLoops(function);

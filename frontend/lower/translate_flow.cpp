@@ -253,11 +253,7 @@ std::optional<Lanes> Translator::call(const llvm::CallInst& call) {
             return Lanes();
         if (callee.builtin)
             return callBuiltin(call, callee);
-        const std::string what =
-            "a call to `" + callee.name + "`, which " + (target->isIntrinsic() ? "is not modelled" : "has no body");
-        if (!call.doesNotAccessMemory() || call.doesNotReturn())
-            throw NotModelled(what);
-        return builder.arbitrary(Op::Unknown, layoutOf(call.getType()), what);
+        return callUnknown(call, callee.name, target->isIntrinsic());
     }
     std::vector<Lanes> arguments;
     for (const llvm::Argument& parameter : target->args()) {
@@ -271,15 +267,42 @@ std::optional<Lanes> Translator::call(const llvm::CallInst& call) {
     return inlineCall(*target, arguments);
 }
 
-std::optional<Lanes> Translator::callBuiltin(const llvm::CallInst& call, const Callee& callee) {
-    Call expansion{
-        builder, shared, callee, layoutOf(call.getType()), holdsFloats(call.getType()), frame->caller == nullptr};
+/// A struct that is passed by value is read here.
+std::vector<Argument> Translator::argumentsOf(const llvm::CallInst& call) {
+    std::vector<Argument> arguments;
     for (const llvm::Use& argument : call.args()) {
         llvm::Type* passed = call.getParamByValType(argument.getOperandNo());
         llvm::Type* type = passed ? passed : argument->getType();
-        expansion.arguments.push_back({passed ? builder.load(lanesOf(argument)[0], layoutOf(type)) : lanesOf(argument),
-                                       &layoutOf(type), holdsFloats(type)});
+        arguments.push_back({passed ? builder.load(lanesOf(argument)[0], layoutOf(type)) : lanesOf(argument),
+                             &layoutOf(type), holdsFloats(type)});
     }
+    return arguments;
+}
+
+/// GPUVerify's users declare a function without a body to get an arbitrary value.
+Lanes Translator::callUnknown(const llvm::CallInst& call, const std::string& name, bool isIntrinsic) {
+    const std::string what = "a call to `" + name + "`, which " + (isIntrinsic ? "is not modelled" : "has no body");
+    const bool takesPointer = llvm::any_of(argumentsOf(call), [](const Argument& argument) {
+        return llvm::any_of(argument.layout->fields, std::mem_fn(&Field::isPointer));
+    });
+    const bool isAssumedPure =
+        !isIntrinsic && !takesPointer && kernel.getParent()->getNamedValue("__gridproof_gpuverify");
+    if (call.doesNotReturn() || (!call.doesNotAccessMemory() && !isAssumedPure))
+        throw NotModelled(what);
+    if (!call.doesNotAccessMemory())
+        builder.add(Op::Assume, 0, {builder.constant(1, 1)},
+                    "`" + name + "`, which has no body, touches no memory and has no barrier");
+    return builder.arbitrary(Op::Unknown, layoutOf(call.getType()), what);
+}
+
+std::optional<Lanes> Translator::callBuiltin(const llvm::CallInst& call, const Callee& callee) {
+    Call expansion{builder,
+                   shared,
+                   callee,
+                   layoutOf(call.getType()),
+                   holdsFloats(call.getType()),
+                   frame->caller == nullptr,
+                   argumentsOf(call)};
     const std::size_t first = builder.kernel.instructions.size();
     Lanes result = expand(expansion);
     for (ir::Instruction& instruction : llvm::drop_begin(builder.kernel.instructions, first))

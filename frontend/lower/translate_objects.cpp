@@ -180,7 +180,7 @@ Lane Translator::globalObject(const llvm::GlobalVariable& variable) {
 
 Lane Translator::privateObject(llvm::StringRef name, llvm::Type* type, std::uint64_t alignment) {
     // Clang's own names have a dot: `ref.tmp`, `.compoundliteral`.
-    const llvm::StringRef stem = name.split(".addr").first;
+    const llvm::StringRef stem = name.split(".addr").first.split(".again").first;
     const bool isTemporary = stem.empty() || stem.contains('.');
     return builder.newObject(
         describe(isTemporary ? "a temporary" : stem.str(), ir::Space::Private, type, alignment, dataLayout));

@@ -144,8 +144,9 @@ Lanes Translator::evaluate(const llvm::Operator& operation) {
     case Opcode::Freeze:
         if (const auto [name, mark] = operation.getName().split(".declared"); name != operation.getName())
             return builder.arbitrary(Op::Undefined, layout,
-                                     name == "retval" ? "the result of a function that returns none"
-                                                      : "the uninitialised variable `" + name.str() + "`");
+                                     name == "retval"
+                                         ? "the result of a function that returns none"
+                                         : "the uninitialised variable `" + name.split('.').first.str() + "`");
         return lanesOf(operation.getOperand(0));
     case Opcode::ExtractElement:
     case Opcode::InsertElement:

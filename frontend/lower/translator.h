@@ -58,6 +58,8 @@ private:
     std::optional<Lanes> inlineCall(llvm::Function& callee, llvm::ArrayRef<Lanes> arguments);
     std::optional<Lanes> call(const llvm::CallInst& call);
     std::optional<Lanes> callBuiltin(const llvm::CallInst& call, const Callee& callee);
+    Lanes callUnknown(const llvm::CallInst& call, const std::string& name, bool isIntrinsic);
+    std::vector<Argument> argumentsOf(const llvm::CallInst& call);
     std::optional<Lanes> step(const llvm::Instruction& instruction);
     const Callee& calleeOf(const llvm::Function& function);
     llvm::Function* targetOf(const llvm::CallInst& call);

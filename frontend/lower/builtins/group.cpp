@@ -107,9 +107,14 @@ Value elect(Call& call) {
 
 /// Element k of a work-item is at `pointer[lane + k * sub-group size]`.
 Lanes transferBlock(Call& call) {
-    if (call.type(0).contains("image"))
-        call.refuse();
     const bool writes = call.option<bool>();
+    if (call.type(0).contains("image")) {
+        // Outside an image, a block read repeats the edge.
+        if (!call.type(0).ends_with("_ro"))
+            call.refuse();
+        meet(call, {call.value(1, 0), call.value(1, 1)});
+        return call.unknownResult();
+    }
     const Layout& layout = writes ? *call.argument(1).layout : call.result;
     const Lane start = call.pointer(0);
     meet(call, {start.object, start.bits});
@@ -197,7 +202,7 @@ constexpr Builtin openCl[]{
     {"sub_group_non_uniform_scan_inclusive_*", combineAcross, CollectiveOp::InclusiveScan},
     {"sub_group_non_uniform_scan_exclusive_*", combineAcross, CollectiveOp::ExclusiveScan},
     {"sub_group_non_uniform_all_equal sub_group_broadcast_first sub_group_inverse_ballot sub_group_ballot_* "
-     "sub_group_clustered_* sub_group_rotate qcom_sub_group_shuffle_*",
+     "sub_group_clustered_* sub_group_rotate qcom_sub_group_shuffle_* qcom_get_physical_sub_group_id",
      [](Call& call) { return call.unknownResult(); }},
     {"intel_sub_group_block_read*", transferBlock, false},
     {"intel_sub_group_block_write*", transferBlock, true},

@@ -13,6 +13,13 @@ std::vector<BlockId> reversePostOrder(const ir::Kernel& kernel);
 /// Folds values and branches, joins chains of blocks, and drops the pure values that nothing uses.
 void simplify(Builder& builder);
 
+/// Where a pointer is into one object or else uninitialised, makes it a pointer into that object. Says whether any was.
+bool settleObjects(Builder& builder);
+
+/// Turns a read of one of several private objects, as `std::min` leads to, into reads of each, so that they can be
+/// promoted. Says whether there was such a choice.
+bool splitChosenReads(Builder& builder);
+
 /// Moves into SSA values the private objects whose every access is in sight. Says whether there were any.
 bool promote(Builder& builder);
 

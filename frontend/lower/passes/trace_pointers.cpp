@@ -93,6 +93,8 @@ private:
             return found->second;
         if (const Lane pointer = asAddress(address); pointer.object)
             return pointer;
+        if (address->op == Op::Undefined)
+            return {address, builder.uninitialisedObject()};
         if (address.constant() == 0)
             return builder.start(ir::nullObject);
         return isLast ? within(builder.object(ir::unknownObject), address) : builder.pointerAt(address);

@@ -6,7 +6,7 @@
 namespace cooperative_groups {
 
 template <unsigned Distance, class Tile, class T, class Operator>
-__GP_DEVICE T __butterfly(const Tile& tile, T value, Operator& combine) {
+__GP_DEVICE T __butterfly(const Tile& tile, T value, Operator combine) {
     if constexpr (Distance == 0)
         return value;
     else

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <curand_kernel.h>
+#include <math_constants.h>
 
 typedef unsigned char uchar;
 

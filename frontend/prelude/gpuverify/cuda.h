@@ -1,0 +1,6 @@
+// In this dialect, cuda.h brings cooperative groups with it.
+#pragma once
+
+#include_next <cuda.h>
+
+#include <cooperative_groups.h>

@@ -57,11 +57,14 @@ void selectKernel(std::vector<Job>& jobs, Options& options) {
     for (Job& job : jobs) {
         const std::string own = listed.emplace_back(selectedKernel(job.facts));
         const bool isNewInstantiation = !isListed && wanted != family(wanted) && family(own) == family(wanted);
-        if (own.empty() || own == family(wanted) || isNewInstantiation)
+        const bool isNarrowed = own.empty() || own == family(wanted) || isNewInstantiation;
+        const bool isSelected = isNarrowed || own == wanted || family(own) == wanted;
+        if (own.empty() || !isSelected)
+            std::ranges::copy(job.facts, std::back_inserter(options.run.factsOfOthers));
+        if (isNarrowed)
             job.facts = overlay(job.facts, {flag});
-        else if (own != wanted && family(own) != wanted)
-            continue;
-        selected.push_back(std::move(job));
+        if (isSelected)
+            selected.push_back(std::move(job));
     }
     if (selected.empty())
         throw InputError({"--kernel"}, fmt::format("no launch is of `{}`{}", wanted, didYouMean(wanted, listed)));

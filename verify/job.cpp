@@ -55,8 +55,13 @@ std::pair<Position, std::string> identity(const specs::Clause& clause) {
 }
 
 /// A fact may skip the kernels that lack a name in it, but one that fits no kernel is a mistake.
-void rejectUnusedFacts(const std::vector<Job>& jobs, Outcomes& outcomes) {
+void rejectUnusedFacts(const Run& run, Outcomes& outcomes) {
+    const std::vector<Job>& jobs = run.jobs;
     std::set<std::pair<Position, std::string>> used;
+    std::ranges::transform(run.options.factsOfOthers, std::inserter(used, used.end()), identity);
+    for (std::size_t job = 0; job < jobs.size(); ++job)
+        if (run.splitsJobs() || !run.owns(job, 0))
+            std::ranges::transform(jobs[job].facts, std::inserter(used, used.end()), identity);
     for (const auto& [id, outcome] : outcomes)
         for (std::size_t clause = 0; clause < jobs[outcome.job].facts.size(); ++clause)
             if (std::ranges::find(outcome.skips, clause, &Skip::clause) == outcome.skips.end())
@@ -129,9 +134,7 @@ std::vector<report::Result> runJobs(const std::vector<Job>& given, const RunOpti
     const Workers workers(options.workers, options.memoryMegabytes);
     const Run run{jobs, options, workers};
     Outcomes outcomes = Collector(run).collect();
-    // A shard cannot tell whether a kernel of another shard takes the fact.
-    if (options.shard.count == 1)
-        rejectUnusedFacts(jobs, outcomes);
+    rejectUnusedFacts(run, outcomes);
     if (!options.cacheFolder.empty())
         Cache(options.cacheFolder).prune();
 

@@ -47,6 +47,8 @@ struct RunOptions {
     unsigned memoryMegabytes = 4096; ///< For each worker; 0 for no limit.
     std::string cacheFolder;         ///< Empty for no cache.
     Shard shard;
+    /// Facts that also concern launches which this run leaves out. It is no error if they fit none of its own.
+    specs::Facts factsOfOthers;
     Dumps dumps;
     bool advice = true;
     bool reproducers = false;

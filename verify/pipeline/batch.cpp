@@ -104,7 +104,8 @@ private:
             index, launch, Outcome::Stage::Planned, {job.file, planned.kernel.name, planned.label, job.language}};
         outcome.result.position = planned.kernel.position;
         channel.send(encode(outcome));
-        launches.push_back({job, planned, outcome, run.jobs.size() == 1 && state.entry.launches == 1});
+        const bool isOnly = run.jobs.size() == 1 && state.entry.launches == 1 && run.options.factsOfOthers.empty();
+        launches.push_back({job, planned, outcome, isOnly});
         ++state.unfinished;
     }
 

@@ -42,6 +42,7 @@ public:
         case Pattern::WrongFence: addFence(); break;
         case Pattern::NarrowScope: widenScope(); break;
         case Pattern::BetweenSubGroups:
+case Pattern::OverlappingWrites:
         case Pattern::MissingBarrier:
             addBarrier();
             useAtomics();
@@ -164,7 +165,7 @@ private:
 
     void makePrivate() {
         const ir::Object& object = kernel.objects[defect.object];
-        const std::optional<Place> name = declarationOf(object, sources);
+        const std::optional<Place> name = declarationOf(kernel, defect.object, sources);
         const std::vector<Statement> path =
             name && name->syntax == &syntax ? syntax.enclosing(name->token) : std::vector<Statement>{};
         for (const std::string_view qualifier : {"__local", "local", "__shared__"})

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace gridproof::verify {
 namespace {
@@ -16,12 +17,17 @@ constexpr unsigned trialsToProve = 4;
 constexpr Integer largestInt = powerOfTwo(31) - 1;
 
 struct Candidate {
-    std::string text;
-    ir::Expr condition;
-    /// Whether a launch may satisfy it. Empty for a fact about contents.
+    std::string premise; ///< Completes "if ...".
+    std::string clause;  ///< Of a comment. Empty if a fact is to be dropped instead.
+    std::function<void(ir::Launch&)> impose;
+    /// Whether a launch satisfies it. Empty for a fact about contents.
     std::function<bool(const ir::Configuration&)> holdsIn;
-    ir::ObjectId distinct = ir::none; ///< If set, this takes the place of `condition`.
 };
+
+Candidate requirement(const std::string& text, ir::Expr condition) {
+    return {fmt::format("the host guarantees `{}`", text), fmt::format("requires({})", text),
+            [condition = std::move(condition)](ir::Launch& launch) { launch.facts.push_back({condition}); }};
+}
 
 class Candidates {
 public:
@@ -57,27 +63,26 @@ private:
     }
 
     template <typename Test>
-    void add(std::string text, ir::Expr condition, const Formula& a, const Formula& b, Test test) {
+    void add(const std::string& text, ir::Expr condition, const Formula& a, const Formula& b, Test test) {
         if (a.constant() && b.constant())
             return;
-        candidates.push_back({std::move(text), std::move(condition), [=, &kernel = kernel](const auto& configuration) {
-                                  return test(a.valueIn(kernel, configuration), b.valueIn(kernel, configuration));
-                              }});
+        candidates.push_back(requirement(text, std::move(condition)));
+        candidates.back().holdsIn = [=, &kernel = kernel](const ir::Configuration& configuration) {
+            return test(a.valueIn(kernel, configuration), b.valueIn(kernel, configuration));
+        };
     }
 
-    void atMost(Formula low, Formula high) {
-        if ((low - high).constant())
-            return;
-        // `2 * n + 1 <= 64` reads better as `n <= 31`.
-        if (const std::optional<Integer> limit = high.constant()) {
-            Integer shift = 0, factor = 0;
-            for (const auto& [product, coefficient] : low.terms())
-                if (product.empty())
-                    shift = coefficient;
-                else
-                    factor = greatestCommonDivisor(factor, coefficient);
-            low = *(low - shift).dividedBy(factor);
-            high = floorDivide(*limit - shift, factor);
+    /// In lowest terms, with none negative: `2 * n + 1 <= 64` becomes `n <= 31`.
+    void atMost(const Formula& lesser, const Formula& greater) {
+        const Formula excess = greater - lesser;
+        Integer factor = 0;
+        for (const auto& [product, coefficient] : excess.terms())
+            factor = product.empty() ? factor : greatestCommonDivisor(factor, coefficient);
+        const Formula reduced = excess.dividedBy(factor).value_or(0);
+        Formula low, high;
+        for (const auto& [product, coefficient] : reduced.terms()) {
+            Formula& side = coefficient < 0 ? low : high;
+            side = side + Formula(product, magnitude(coefficient));
         }
         add(low.constant() ? fmt::format("{} >= {}", text(high), text(low))
                            : fmt::format("{} <= {}", text(low), text(high)),
@@ -100,6 +105,20 @@ private:
         add(fmt::format("({0} & ({0} - 1)) == 0", operand(a)),
             combine(Kind::Eq, combine(Kind::BitAnd, a.expression(), (a - 1).expression()), {}), a, 0,
             [](Integer x, Integer) { return (x & (x - 1)) == 0; });
+    }
+
+    /// The open arguments that are part of the address, or are compared with a work-item's ID.
+    std::vector<Formula> extents() const {
+        std::set<std::uint32_t> ids = address.scalars;
+        for (const ir::Block& block : kernel.blocks)
+            if (block.condition != ir::none)
+                if (Inputs inputs = inputsOf(kernel, {block.condition}); inputs.variesInGroup)
+                    ids.merge(inputs.scalars);
+        std::vector<Formula> found;
+        for (const std::uint32_t id : ids)
+            if (llvm::is_contained(scalars, known[{Kind::Scalar, id}]))
+                found.push_back(known[{Kind::Scalar, id}]);
+        return found;
     }
 
     /// The buffers of integers that the address is read from.
@@ -129,17 +148,31 @@ private:
     }
 
     void startsAtZero(ir::ObjectId id) {
-        candidates.push_back({kernel.objects[id].name + "[0] == 0", combine(Kind::Eq, element(id, {}), {})});
+        candidates.push_back(requirement(kernel.objects[id].name + "[0] == 0", combine(Kind::Eq, element(id, {}), {})));
     }
 
-    void elementsBelow(ir::ObjectId id, const Formula& limit) {
+    void elementsWithin(ir::ObjectId id, const std::optional<Formula>& limit) {
         const std::string& name = kernel.objects[id].name;
         const ir::Expr each = element(id, {.kind = Kind::Every});
-        Candidate below{fmt::format("{}[_] < {}", name, text(limit)), combine(Kind::Lt, each, limit.expression())};
-        if (each.isSigned)
-            below = {fmt::format("{}[_] >= 0 && {}", name, below.text),
-                     combine(Kind::And, combine(Kind::Le, {}, each), below.condition)};
-        candidates.push_back(std::move(below));
+        std::vector<std::string> parts;
+        ir::Expr condition{.value = 1};
+        if (each.isSigned) {
+            parts.push_back(name + "[_] >= 0");
+            condition = combine(Kind::Le, {}, each);
+        }
+        if (limit) {
+            parts.push_back(fmt::format("{}[_] < {}", name, text(*limit)));
+            condition = combine(Kind::And, std::move(condition), combine(Kind::Lt, each, limit->expression()));
+        }
+        if (!parts.empty())
+            candidates.push_back(requirement(llvm::join(parts, " && "), std::move(condition)));
+    }
+
+    /// The witness is the smallest launch with the defect, so the launches below it may all be sound.
+    void belowWitness(const Formula& formula) {
+        constexpr Integer leastOfUse = 8;
+        if (const Integer value = formula.valueIn(kernel, defect.configuration); value > leastOfUse)
+            atMost(formula, value - 1);
     }
 
     std::optional<Formula> capacity() const {
@@ -154,14 +187,19 @@ private:
     void forBounds() {
         const std::optional<Formula> room = capacity();
         const std::vector<Formula> reaches = guessSizes(kernel, known)[defect.object];
+        if (llvm::is_contained(defect.configuration.nulls, defect.object))
+            candidates.push_back({fmt::format("`{}` is never null", kernel.objects[defect.object].name), "",
+                                  [id = defect.object](ir::Launch& changed) { changed.buffers[id].nullable = false; }});
         for (const ir::ObjectId buffer : indexBuffers()) {
-            if (isAtomicCounter(buffer))
+            if (isAtomicCounter(buffer)) {
                 startsAtZero(buffer);
-            else if (room)
-                elementsBelow(buffer, *room);
+                continue;
+            }
+            if (defect.offset < 0)
+                elementsWithin(buffer, std::nullopt);
+            elementsWithin(buffer, room);
             for (const Formula& scalar : scalars)
-                if (!isAtomicCounter(buffer) && scalar != room)
-                    elementsBelow(buffer, scalar);
+                elementsWithin(buffer, scalar);
         }
         if (defect.offset < 0)
             for (const Formula& scalar : scalars) {
@@ -180,7 +218,10 @@ private:
             if (isAtomicCounter(buffer))
                 startsAtZero(buffer);
             else
-                candidates.push_back({.text = kernel.objects[buffer].name, .distinct = buffer});
+                candidates.push_back(
+                    {fmt::format("no two elements of `{}` are ever equal", kernel.objects[buffer].name),
+                     fmt::format("distinct({})", kernel.objects[buffer].name),
+                     [buffer](ir::Launch& changed) { changed.buffers[buffer].distinct = true; }});
         for (const std::uint32_t id : address.scalars) {
             const Formula pitch = known[{Kind::Scalar, id}];
             for (const Formula& width : scalars)
@@ -195,10 +236,10 @@ private:
         const Formula local = size(Kind::LocalSize);
         atMost(size(Kind::GlobalSize), largestInt);
         for (std::uint32_t dimension = 0; dimension < launch.dimensions; ++dimension)
-            for (const Formula& scalar : scalars) {
-                multipleOf(scalar, size(Kind::LocalSize, dimension));
+            for (const Formula& scalar : extents()) { multipleOf(scalar, size(Kind::LocalSize, dimension));
                 atMost(size(Kind::GlobalSize, dimension), scalar);
             }
+        belowWitness(local);
         powerOf2(local);
         if (kernel.language == Language::Cuda) {
             multipleOf(local, 32);
@@ -212,7 +253,7 @@ private:
             exactly(size(Kind::Groups), 1);
         for (const Formula& scalar : scalars) {
             atMost(1, scalar);
-            atMost(scalar, powerOfTwo(30));
+            belowWitness(scalar);
             if (defect.property == Property::Bounds)
                 for (const int width : {2, 4})
                     multipleOf(scalar, width);
@@ -267,24 +308,20 @@ std::optional<report::Advice> findPrecondition(Trials& trials) {
     for (const Candidate& candidate : Candidates(trials.subject, defects.front()).list()) {
         if (tried.size() == trialsToProve)
             break;
-        if ((candidate.holdsIn && llvm::any_of(witnesses, candidate.holdsIn)) || !tried.insert(candidate.text).second)
+        if ((candidate.holdsIn && llvm::any_of(witnesses, candidate.holdsIn)) ||
+            !tried.insert(candidate.premise).second)
             continue;
         ir::Launch launch = trials.subject.launch;
-        const bool isDistinct = candidate.distinct != ir::none;
-        if (isDistinct)
-            launch.buffers[candidate.distinct].distinct = true;
-        else
-            launch.facts.push_back({candidate.condition});
+        candidate.impose(launch);
         trials.allow(2);
         const std::optional<Decision> decision = trials.run(trials.subject.kernel, launch, goal);
         if (decision && isProof(*decision) && staysReachable(trials, launch, defects.front()))
-            return report::Advice{
-                .kind = report::Advice::Kind::Precondition,
-                .text = fmt::format(fmt::runtime(isDistinct ? "if no two elements of `{}` are ever equal, say so"
-                                                            : "if the host guarantees `{}`, say so"),
-                                    candidate.text),
-                .outcome = trials.outcome(goal),
-                .facts = fmt::format("{}({})", isDistinct ? "distinct" : "requires", candidate.text)};
+            return report::Advice{.kind = report::Advice::Kind::Precondition,
+                                  .text =
+                                      fmt::format("if {}, {}", candidate.premise,
+                                                  candidate.clause.empty() ? "do not declare it `nullable`" : "say so"),
+                                  .outcome = trials.outcome(goal),
+                                  .facts = candidate.clause};
         if (decision && !decision->defects.empty())
             witnesses.push_back(decision->defects.front().configuration);
     }

@@ -24,7 +24,8 @@ Inputs inputsOf(const ir::Kernel& kernel, std::vector<ir::ValueId> values) {
             continue;
         seen[value] = true;
         const ir::Instruction& instruction = kernel[value];
-        llvm::append_range(values, instruction.operands);
+        if (instruction.op != ir::Op::AddressOf && instruction.op != ir::Op::ImageExtent)
+            llvm::append_range(values, instruction.operands);
         if (instruction.op == ir::Op::Scalar)
             inputs.scalars.insert(instruction.immediate);
         if (instruction.op == ir::Op::Object)
@@ -70,14 +71,20 @@ std::optional<Parting> partingBefore(const ir::Kernel& kernel, ir::ValueId barri
         return false;
     };
 
+    // Within one iteration of the loops around the barrier.
     std::vector<bool> reaches(kernel.blocks.size());
-    reaches[target] = true;
+    for (std::vector<ir::BlockId> pending{target}; !pending.empty();) {
+        const ir::BlockId id = pending.back();
+        pending.pop_back();
+        if (reaches[id])
+            continue;
+        reaches[id] = true;
+        std::ranges::copy_if(kernel.blocks[id].predecessors, std::back_inserter(pending),
+                             [&](ir::BlockId before) { return before < target; });
+    }
     for (ir::BlockId id = target; id-- > 0;) {
         const ir::Block& block = kernel.blocks[id];
-        const auto ways =
-            llvm::count_if(block.successors, [&](ir::BlockId next) { return next > id && reaches[next]; });
-        reaches[id] = ways != 0;
-        if (ways == 1 && varies(block))
+        if (llvm::count_if(block.successors, [&](ir::BlockId next) { return reaches[next]; }) == 1 && varies(block))
             return Parting{id, leavesLoop(block)};
     }
     for (ir::BlockId id = target; id < kernel.blocks.size(); ++id)

@@ -163,7 +163,7 @@ private:
                        ? fmt::format("texel ({},{}) of {}", (*texel)[0], (*texel)[1], object.name)
                        : fmt::format("texel ({},{},{}) of {}", (*texel)[0], (*texel)[1], (*texel)[2], object.name);
         const Integer index = floorDivide(offset, std::max<std::uint64_t>(object.elementBytes, 1));
-        const std::optional<Place> declared = object.bytes ? declarationOf(object, sources) : std::nullopt;
+        const std::optional<Place> declared = object.bytes ? declarationOf(kernel, id, sources) : std::nullopt;
         const bool isArray = declared && (*declared->syntax)[declared->token + 1] == "[";
         if (isArray && (*declared->syntax)[declared->syntax->partner(declared->token + 1) + 1] == "[")
             return fmt::format("element {} of {}", toString(index), object.name);

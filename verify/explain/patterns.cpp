@@ -21,7 +21,9 @@ constexpr std::array<Wording, static_cast<std::size_t>(Pattern::FailedAssertion)
                         "a value of its own"},
     {"unguarded write", "more than one {item} runs this store, and they all write to the same place"},
     {"index collision", "different {item}s compute the same index, so one overwrites what the other stored"},
-    {"missing barrier", "{item}s do not run in step, so either access may happen first"},
+    {"aliased arguments", "the two accesses go through different arguments, but here those are one buffer"},
+    {"overlapping writes", "two stores reach the same bytes, and timing decides which value stays"},
+{"missing barrier", "{item}s do not run in step, so either access may happen first"},
     {"wrong fence", "a barrier orders only the kinds of memory that its flags name"},
     {"barrier taken for grid sync", "a barrier holds back the {item}s of one {group} only; nothing short of a second "
                                     "launch makes one {group} wait for another"},
@@ -52,6 +54,8 @@ constexpr std::array<Wording, static_cast<std::size_t>(Pattern::FailedAssertion)
 bool isAtomic(const ir::Event& event) {
     return event.access == ir::AccessKind::AtomicRead || event.access == ir::AccessKind::AtomicWrite;
 }
+
+bool isPlainWrite(const ir::Event& event) { return event.access == ir::AccessKind::Write; }
 
 bool inSameIterations(const ir::Event& a, const ir::Event& b) {
     return std::ranges::equal(a.iterations, b.iterations, [](const ir::Iteration& x, const ir::Iteration& y) {
@@ -86,6 +90,12 @@ Pattern classifyRace(const ir::Kernel& kernel, const ir::Defect& defect, Sources
         return Pattern::UnfinishedCopy;
     if (llvm::all_of(defect.events, isAtomic))
         return Pattern::NarrowScope;
+    const auto argumentOf = [&](const ir::Event& event) {
+        const ir::Instruction& object = kernel[kernel[event.instruction].operands.front()];
+        return object.op == ir::Op::Object ? object.immediate : defect.object;
+    };
+    if (argumentOf(defect.events[0]) != argumentOf(defect.events[1]))
+        return Pattern::AliasedArguments;
     const bool spansBarrier = defect.events[0].barrierCount != defect.events[1].barrierCount;
     if (!spansBarrier)
         if (const std::optional<Pattern> pattern = classifyByStatement(kernel, defect, sources))
@@ -96,7 +106,7 @@ Pattern classifyRace(const ir::Kernel& kernel, const ir::Defect& defect, Sources
     case Unordered::OtherSubGroup: return Pattern::BetweenSubGroups;
     case Unordered::NarrowScope: return Pattern::NarrowScope;
     case Unordered::Exited: return Pattern::ExitBeforeBarrier;
-    default: return Pattern::MissingBarrier;
+    default: return llvm::all_of(defect.events, isPlainWrite) && inSameIterations(defect.events[0], defect.events[1]) ? Pattern::OverlappingWrites : Pattern::MissingBarrier;
     }
 }
 
@@ -182,11 +192,21 @@ std::optional<Place> placeOf(const ir::Kernel& kernel, ir::SiteId site, Sources&
     return site == ir::none ? std::nullopt : placeOf(kernel.sites[site].position, sources);
 }
 
-std::optional<Place> declarationOf(const ir::Object& object, Sources& sources) {
-    const Syntax& syntax = sources[object.declaration.file];
-    const std::optional<TokenRange> line = syntax.tokensOfLine(object.declaration.line);
-    const std::optional<TokenIndex> token = line ? syntax.find(*line, object.name) : std::nullopt;
-    return token ? std::optional(Place{&syntax, *token}) : std::nullopt;
+std::optional<Place> declarationOf(const ir::Kernel& kernel, ir::ObjectId id, Sources& sources) {
+    const ir::Object& object = kernel.objects[id];
+    // Line tables do not say where a variable in local memory or at program scope is declared.
+    const std::optional<Place> start = placeOf(
+        object.declaration.line != 0 ? Position{object.declaration.file, object.declaration.line} : kernel.position,
+        sources);
+    if (!start)
+        return std::nullopt;
+    const Syntax& syntax = *start->syntax;
+    for (const TokenIndex from : {start->token, TokenIndex{0}}) {
+        const std::optional<TokenIndex> token = syntax.find({from, ~TokenIndex{0}}, object.name);
+        if (token && (syntax.isName(*token - 1) || syntax[*token - 1] == ","))
+            return Place{&syntax, *token};
+    }
+    return std::nullopt;
 }
 
 std::vector<TokenIndex> inclusiveComparisons(const Place& place) {

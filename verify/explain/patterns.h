@@ -13,6 +13,8 @@ enum class Pattern {
     SharedVariable,
     UnguardedWrite,
     IndexCollision,
+    AliasedArguments,
+OverlappingWrites,
     MissingBarrier,
     WrongFence,
     BarrierAsGridSync,
@@ -60,7 +62,7 @@ std::optional<Place> placeOf(const Position& position, Sources& sources);
 std::optional<Place> placeOf(const ir::Kernel& kernel, ir::SiteId site, Sources& sources);
 
 /// The object's name in its declaration.
-std::optional<Place> declarationOf(const ir::Object& object, Sources& sources);
+std::optional<Place> declarationOf(const ir::Kernel& kernel, ir::ObjectId id, Sources& sources);
 
 /// Comparisons that let an index reach their limit on the way to `place`: `<=` in the conditions around it, and `>` in
 /// an early exit before it. Innermost first.

@@ -29,12 +29,13 @@ fs::path normal(const std::string& path) { return fs::absolute(path).lexically_n
 void copySources(Replica& replica, const Subject& subject, Sources& sources) {
     const specs::BuildOptions& build = subject.source.build;
     const fs::path main = normal(subject.source.path);
-    std::vector<fs::path> folders{main.parent_path()};
+    std::vector<fs::path> folders;
     llvm::append_range(folders, llvm::map_range(build.includes, normal));
     std::vector<fs::path> headers;
     for (const std::string& name : subject.unit.files()) {
         const fs::path file = normal(name);
-        const bool isNearby = llvm::any_of(folders, [&](const fs::path& folder) { return isInside(file, folder); });
+        const bool isNearby = isInside(file, main.parent_path()) ||
+                              llvm::any_of(folders, [&](const fs::path& folder) { return isInside(file, folder); });
         if (file != main && (isNearby || !isInside(file, "/usr")))
             headers.push_back(file);
     }
@@ -49,11 +50,18 @@ void copySources(Replica& replica, const Subject& subject, Sources& sources) {
             root = root.parent_path();
     replica.sources.push_back({main.lexically_relative(root), sources.main().file().text()});
     for (const fs::path& header : headers)
-        replica.sources.push_back({header.lexically_relative(root), report::SourceFile::read(header).text()});
+        replica.sources.push_back({header.lexically_relative(root), sources[header].file().text()});
     for (const fs::path& folder : folders) {
-        const std::string relative = isInside(folder, root) ? folder.lexically_relative(root) : ".";
-        if (!headers.empty() && !llvm::is_contained(replica.includeFolders, relative))
-            replica.includeFolders.push_back(relative);
+        std::string name = folder.lexically_relative(root);
+        // OpenCL's build options cannot hold a space, so such a folder gets a second copy under a plain name.
+        const bool needsCopy = !isInside(folder, root) || name.find(' ') != std::string::npos;
+        if (needsCopy)
+            name = "include-" + std::to_string(replica.includeFolders.size());
+        for (const fs::path& header : headers)
+            if (needsCopy && isInside(header, folder))
+                replica.sources.push_back({name / header.lexically_relative(folder), sources[header].file().text()});
+        if (!llvm::is_contained(replica.includeFolders, name))
+            replica.includeFolders.push_back(name);
     }
 }
 

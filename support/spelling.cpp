@@ -29,7 +29,7 @@ std::size_t editDistance(std::string_view first, std::string_view second) {
 
 std::string didYouMean(std::string_view name, const std::vector<std::string>& candidates) {
     std::string suggestion;
-    std::size_t best = name.size() / 3 + 2;
+    std::size_t best = (name.size() + 2) / 3 + 1;
     for (const std::string& candidate : candidates) {
         if (const std::size_t distance = editDistance(name, candidate); distance < best) {
             best = distance;

@@ -1,6 +1,7 @@
 #include "verify/pipeline/batch.h"
 
 #include "verify/pipeline/cache.h"
+#include "verify/pipeline/heap.h"
 #include "verify/pipeline/launch.h"
 
 #include <algorithm>
@@ -172,6 +173,7 @@ Outcome wholeJobOutcome(const Job& job, std::size_t index) {
 }
 
 void verifyBatch(const Run& run, const std::vector<std::size_t>& batch, const Channel& channel) {
+    useHugePages();
     // It lives as long as the worker, whose exit frees it at no cost.
     static Batch* current = nullptr;
     current = new Batch(run, batch, channel);

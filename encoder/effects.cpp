@@ -49,7 +49,8 @@ std::vector<Executor::Target> Executor::resolve(ir::ValueId id, std::size_t poin
         access.guard = touches & condition;
         access.offset = targets.back().offset;
         if (terms.bytes && access.outside.isEmpty())
-            access.outside = context().simplify((shape.offset < 0) | (shape.offset + shape.bytes > terms.bytes));
+            access.outside =
+                context().simplify((shape.offset < -terms.bytesBefore) | (shape.offset + shape.bytes > terms.bytes));
         if (kernel_.objects[object].space == ir::Space::Private && access.outside && access.outside.isFalse())
             continue;
         targets.back().summary = summary_.accesses.size();
@@ -130,7 +131,7 @@ void Executor::store(ir::ValueId id) {
             };
         } else if (write != nullptr && targets_.at(operand).size() == 1) {
             const Target from = targets_.at(operand)[0];
-            if (from.condition.isTrue() && !structure_.written(ir::none).contains(from.storage))
+            if (from.condition.isTrue() && memory_.isUnchanging(from.storage))
                 write->source = [this, from](Term distance, unsigned width) {
                     return memory_.unchanging(from.storage, from.offset + distance, width, true);
                 };

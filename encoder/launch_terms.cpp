@@ -25,6 +25,7 @@ LaunchTerms::LaunchTerms(const ir::Kernel& kernel, const ir::Launch& launch, uns
     Terms conditions{facts};
     for (ir::ObjectId id = 0; id < objects.size(); ++id) {
         const ir::Buffer& buffer = launch.buffers[id];
+        objects[id].bytesBefore = translator.number(buffer.bytesBefore);
         if (buffer.storage != ir::none)
             objects[id].start = translator.number(buffer.start);
         if (buffer.bytes && objects[id].bytes.isEmpty()) {
@@ -59,11 +60,12 @@ void LaunchTerms::declareUnknowns() {
     for (ir::ObjectId id = 0; id < kernel_.objects.size(); ++id) {
         const ir::Object& object = kernel_.objects[id];
         const ir::Buffer& buffer = launch_.buffers[id];
-        ObjectTerms terms{.isNull = pool_.truth(id == ir::nullObject), .start = zero};
+        ObjectTerms terms{
+            .bytesBefore = zero, .isNull = pool_.truth(id == ir::nullObject || buffer.isNull), .start = zero};
         terms.storage = buffer.storage == ir::none ? id : buffer.storage;
         if (object.bytes || id == ir::nullObject)
             terms.bytes = pool_.constant(object.bytes.value_or(0));
-        if (buffer.nullable)
+        if (buffer.nullable && !buffer.isNull)
             terms.isNull = pool_.variable(object.name + " is null", {0, 1}) > 0;
         const Integer alignment = std::max<Integer>(object.alignment, 1);
         terms.displacement = pool_.variable("&" + object.name, {0, (powerOfTwo(40) - 1) / alignment}) * alignment;
@@ -147,7 +149,7 @@ void LaunchTerms::replace(Substitution& substitution) {
     apply(lets);
     for (ObjectTerms& object : objects) {
         apply(object.extents);
-        for (Term* term : {&object.bytes, &object.isNull, &object.start})
+        for (Term* term : {&object.bytes, &object.bytesBefore, &object.isNull, &object.start})
             apply({term, 1});
     }
     facts = substitution(facts);

@@ -22,6 +22,7 @@ struct WorkItem {
 
 struct ObjectTerms {
     Term bytes; ///< Empty if no size is declared.
+    Term bytesBefore;
     Term isNull;
     Term start;        ///< Within its storage.
     Term displacement; ///< Of its storage, from ir::baseAddress.

@@ -53,7 +53,7 @@ public:
     Term total(Op op, Term a, Term b, Term c) const {
         switch (op) {
         case Op::Add: return a + b;
-        case Op::Sub: return a - b;
+        case Op::Sub: return recogniseRemainder(a - b, context_);
         case Op::Mul:
             if (a.isConstant() || b.isConstant())
                 return reduced(a * b);

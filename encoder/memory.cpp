@@ -107,6 +107,12 @@ Term Memory::tableEntry(ir::ObjectId table, Term offset, unsigned width, bool pr
     return value;
 }
 
+bool Memory::isUnchanging(ir::ObjectId storage) const {
+    const ir::Object& object = kernel_.objects[storage];
+    return (object.space > ir::Space::Local || !object.contents.empty()) &&
+           !structure_.written(ir::none).contains(storage);
+}
+
 Term Memory::unchanging(ir::ObjectId storage, Term offset, unsigned width, bool preferSigned) {
     return kernel_.objects[storage].contents.empty() ? launch_.initial(storage, offset, width, preferSigned)
                                                      : tableEntry(storage, offset, width, preferSigned);
@@ -150,7 +156,7 @@ Term Memory::afterWrite(const Read& read, const Write& write, Term older, Term o
 }
 
 Term Memory::load(const Read& read) {
-    if (!structure_.written(ir::none).contains(read.storage))
+    if (isUnchanging(read.storage))
         return unchanging(read.storage, read.offset, read.width, read.preferSigned);
     const Terms now = interval(read.storage, read.moment.clocks);
     const bool isPrivate = now.empty();

@@ -42,7 +42,8 @@ public:
     Term load(const Read& read);
     /// What a cell of local memory held when this barrier interval began.
     Term atIntervalStart(const Read& read);
-    /// For storage that the kernel never writes.
+    /// Whether every work-item always finds the same bytes there.
+    bool isUnchanging(ir::ObjectId storage) const;
     Term unchanging(ir::ObjectId storage, Term offset, unsigned width, bool preferSigned);
 
     std::map<ir::ObjectId, std::size_t> mark() const;

@@ -30,7 +30,9 @@ public:
             for (const ir::ValueId acquire : atomics_)
                 if ((before == release || mayPrecede(before, release)) && mayPrecede(acquire, after) &&
                     used_[acquire] && mayShareObject(release, acquire) &&
-                    detail(release).combine != ir::Combine::Keep && (isFenced(before, release) || isLock(acquire)))
+                    detail(release).combine != ir::Combine::Keep &&
+                    (isFenced(before, release) ||
+                     (isLock(acquire) && kernel_[before].op != Op::Atomic && kernel_[after].op != Op::Atomic)))
                     return true;
         return false;
     }

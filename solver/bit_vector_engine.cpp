@@ -150,7 +150,7 @@ private:
         }
     }
 
-    Z3Session z3_;
+    Z3Session z3_{Z3Session::Logic::BitVectors};
     TermMap<z3::expr> lowered_;
     Terms unknowns_;
 };

@@ -271,6 +271,8 @@ Range Context::search(const Polynomial& polynomial, Term after, int depth, int& 
 }
 
 Term Context::simplifyOperands(Term term) const {
+    if (term.is(Kind::Apply) && !simplifiesArguments_)
+        return term;
     if (term.is(Kind::Choose))
         if (const Term condition = simplify(term[0]); condition.is(Kind::Truth))
             return simplify(term[condition.isTrue() ? 1 : 2]);

@@ -12,9 +12,11 @@ namespace gridproof::solver {
 
 class Context {
 public:
-    Context() = default;
+    /// Unless asked to, `simplify` leaves calls as they are, so that they still find the facts attached to them.
+    explicit Context(bool simplifiesArguments = false) : simplifiesArguments_(simplifiesArguments) {}
     Context(const Context& other)
-        : bounds_(other.bounds_), others_(other.others_), contradictory_(other.contradictory_) {}
+        : bounds_(other.bounds_), others_(other.others_), contradictory_(other.contradictory_),
+          simplifiesArguments_(other.simplifiesArguments_) {}
     Context& operator=(const Context&) = delete;
 
     /// Adds a condition, and the bounds on atoms that follow.
@@ -47,6 +49,7 @@ private:
     std::map<Term, Range, TermOrder> bounds_;
     Terms others_; ///< Disjunctions and disequalities.
     bool contradictory_ = false;
+    bool simplifiesArguments_;
     mutable TermMap<Range> plainRanges_, ranges_;
     mutable TermMap<Term> simplified_;
     mutable int nesting_ = 0;

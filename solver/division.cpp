@@ -47,6 +47,13 @@ std::optional<std::pair<Digits, Integer>> lowDigit(Term value, Integer divisor, 
     return std::nullopt;
 }
 
+/// divisor = core * scale
+std::pair<Term, Integer> constantFactor(Term divisor) {
+    const Polynomial parts(divisor);
+    const Integer scale = greatestCommonDivisor(parts.commonDivisor(), parts.constant);
+    return {splitAt(divisor, scale).high + parts.constant / scale, scale};
+}
+
 bool isConstantChoice(Term value) {
     return value.is(Kind::Choose) && value[1].isConstant() && (value[2].isConstant() || isConstantChoice(value[2]));
 }
@@ -67,7 +74,7 @@ Term constantQuotient(Term value, Integer divisor, const Context* context) {
 
 Term constantModulo(Term value, Integer divisor, Integer low, const Context* context) {
     const Term modulus = value.constant(divisor);
-    const Term reduced = congruent(value, divisor);
+    Term reduced = congruent(value, divisor);
     for (const Term form : {reduced, value}) {
         if (const auto periods = knownQuotient(form - low, modulus, context))
             return form - checkedMultiply(*periods, divisor);
@@ -76,6 +83,11 @@ Term constantModulo(Term value, Integer divisor, Integer low, const Context* con
     }
     if (isConstantChoice(reduced))
         return choose(reduced[0], modulo(reduced[1], modulus, context, low), modulo(reduced[2], modulus, context, low));
+    // A remainder keeps the operand that the quotient of the same division has, so that the two can be matched.
+    if (divisor < powerOfTwo(32) && low == 0 && reduced->size >= splitAt(value, divisor).low->size) {
+        reduced = splitAt(value, divisor).low;
+        reduced = reduced - floorDivide(Polynomial(reduced).constant, divisor) * divisor;
+    }
     // A scale may move out of a wrap, but to move a digit out would hide an expression that is likely not to wrap.
     if (const auto digit = lowDigit(reduced, divisor, context); digit && low % digit->second == 0) {
         const auto& [digits, radix] = *digit;
@@ -148,6 +160,8 @@ Term quotient(Term value, Term divisor, const Context* context) {
         return whole + *known;
     if (divisor.isConstant())
         return whole + constantQuotient(rest, divisor->value, context);
+    if (const auto [core, scale] = constantFactor(divisor); scale > 1)
+        return whole + quotient(quotient(rest, value.constant(scale), context), core, context);
     return whole + value->pool->intern({.kind = Kind::Quotient, .operands = {rest, divisor}});
 }
 
@@ -165,6 +179,10 @@ Term modulo(Term value, Term divisor, const Context* context, Integer low) {
         value = extractMultiples(value, divisor).low;
         if (const auto known = knownQuotient(value, divisor, context))
             return value - divisor * *known;
+        if (const auto [core, scale] = constantFactor(divisor); scale > 1) {
+            const Term unit = value.constant(scale);
+            return modulo(quotient(value, unit, context), core, context) * scale + modulo(value, unit, context);
+        }
     }
     return value->pool->intern({.kind = Kind::Modulo, .operands = {value, divisor}});
 }
@@ -174,6 +192,21 @@ Term wrap(Term value, unsigned width, bool isSigned, const Context* context) {
     if (target.contains(value->range))
         return value;
     return constantModulo(value, powerOfTwo(width), target.low, context);
+}
+
+Term recogniseRemainder(Term value, const Context* context) {
+    const Polynomial whole(value);
+    for (const auto& part : whole.parts) {
+        for (const Term atom : factorsOf(part.monomial)) {
+            if (!atom.is(Kind::Quotient) || part.coefficient > 0)
+                continue;
+            const auto [cofactor, rest] = factorOut(value, atom);
+            const Term others = rest - atom[0];
+            if (cofactor == -atom[1] && Polynomial(others).parts.size() < Polynomial(rest).parts.size())
+                return others + modulo(atom[0], atom[1], context);
+        }
+    }
+    return value;
 }
 
 Term truncatedQuotient(Term value, Term divisor, const Context* context) {

@@ -193,6 +193,10 @@ private:
             const Term rest = atom[0] - atom * atom[1];
             // Written as Z3 expressions, since terms would fold away what follows from the atom's own range.
             z3_.add(z3::ite(lower(atom[1]) > 0, lower(rest) >= 0 && lower(rest - atom[1]) < 0, lower(atom) == 0));
+            for (const Term other : Terms(atoms_[Kind::Quotient])) {
+                relateQuotients(atom, other);
+                relateQuotients(other, atom);
+            }
             break;
         }
         case Kind::Modulo: {
@@ -210,6 +214,13 @@ private:
                                     lower(atom) <= number(powerOfTwo(exponent - 1))));
             }
             break;
+        case Kind::Popcount:
+            for (const Term other : Terms(atoms_[Kind::Popcount]))
+                if (other != atom)
+                    add(countsPrefix(atom, other) & countsPrefix(other, atom));
+            if (atom[0].is(Kind::Modulo) && atom[0][1].is(Kind::Power))
+                add(atom <= maximum(atom[0][1][0], atom.constant(0)));
+            break;
         case Kind::BitAnd:
             for (const Term operand : atom->operands)
                 add(implies(operand >= 0, (atom >= 0) & (atom <= operand)));
@@ -218,6 +229,27 @@ private:
             break;
         default: break;
         }
+    }
+
+    /// The bits of x below a position, and the bit there, are among those below any higher position.
+    Term countsPrefix(Term lower, Term higher) {
+        const auto isPrefix = [](Term count) { return count[0].is(Kind::Modulo) && count[0][1].is(Kind::Power); };
+        if (!isPrefix(lower) || lower[0][0] != (isPrefix(higher) ? higher[0][0] : higher[0]))
+            return pool_.truth(true);
+        const Term bits = lower[0][0], position = lower[0][1];
+        const Term end = isPrefix(higher) ? higher[0][1] : pool_.constant(powerOfTwo(64));
+        return implies(position < end, higher >= lower + modulo(quotient(bits, position), 2));
+    }
+
+    /// x / (a * b) is x / a / b, and the two can be related only if both are there.
+    void relateQuotients(Term coarse, Term fine) {
+        if (coarse[0] != fine[0] || !coarse[1].is(Kind::Product) || fine[1].isConstant() || fine[1].is(Kind::Sum))
+            return;
+        Term rest = coarse[1];
+        for (const Term factor : factorsOf(fine->operands[1]))
+            rest = factorOut(rest, factor).cofactor;
+        if (!rest.isConstant())
+            add(implies((fine[1] > 0) & (rest > 0), equal(coarse, quotient(fine, rest))));
     }
 
     void defineProduct(Term product) {
@@ -241,7 +273,7 @@ private:
 
     Pool& pool_;
     bool linear_;
-    Z3Session z3_;
+    Z3Session z3_{Z3Session::Logic::Integers};
     TermMap<z3::expr> lowered_;
     std::map<Kind, Terms> atoms_;
     TermMap<Integer> values_;

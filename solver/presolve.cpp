@@ -66,7 +66,7 @@ Presolved presolve(Term formula) {
     Pool& pool = *formula->pool;
     Presolved result{formula, {}};
     for (int round = 0; round < mostRounds && !result.formula.is(Kind::Truth); ++round) {
-        Context context;
+        Context context(true);
         context.assume(result.formula);
         context.splitDigits();
         if (context.isContradictory())

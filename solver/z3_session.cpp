@@ -12,7 +12,10 @@ z3::context& processContext() {
 
 } // namespace
 
-Z3Session::Z3Session() : solver_(processContext(), z3::solver::simple()), model_(processContext()) {
+Z3Session::Z3Session(Logic logic)
+    : solver_(logic == Logic::Integers ? z3::solver(processContext(), z3::solver::simple())
+                                       : z3::solver(processContext(), "QF_FD")),
+      model_(processContext()) {
     solver_.set("ctrl_c", false);
 }
 

@@ -9,7 +9,8 @@ namespace gridproof::solver {
 
 class Z3Session {
 public:
-    Z3Session();
+    enum class Logic { Integers, BitVectors };
+    explicit Z3Session(Logic logic);
 
     z3::context& context() const { return solver_.ctx(); }
     void add(const z3::expr& formula) { solver_.add(formula); }

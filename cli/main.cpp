@@ -1,5 +1,6 @@
 #include "cli/check_command.h"
 #include "cli/gpuverify_command.h"
+#include "cli/run_command.h"
 #include "cli/session.h"
 
 #include <iostream>
@@ -15,6 +16,7 @@ struct Command {
 
 constexpr Command commands[]{
     {"check", checkCommand},
+    {"run", runCommand},
     {"gpuverify", gpuVerifyCommand},
 };
 

@@ -89,13 +89,6 @@ void addDumps(verify::Dumps& dumps, llvm::StringRef stages) {
         *members[choice("--dump", stage, {"spec", "ssa", "summaries", "queries"})] = true;
 }
 
-std::string defaultCacheFolder() {
-    if (const char* chosen = std::getenv("GRIDPROOF_CACHE_DIR"))
-        return chosen;
-    llvm::SmallString<128> folder;
-    return llvm::sys::path::cache_directory(folder) ? (folder + "/gridproof").str() : "";
-}
-
 /// A compiler's long options have one dash, which would read as a run of short flags.
 std::string respell(const std::string& argument) {
     for (const char* standard : {"-cl-std", "-std"})
@@ -260,6 +253,13 @@ private:
 };
 
 } // namespace
+
+std::string defaultCacheFolder() {
+    if (const char* chosen = std::getenv("GRIDPROOF_CACHE_DIR"))
+        return chosen;
+    llvm::SmallString<128> folder;
+    return llvm::sys::path::cache_directory(folder) ? (folder + "/gridproof").str() : "";
+}
 
 unsigned parseNumber(const std::string& flag, const std::string& value, unsigned least, unsigned most) {
     unsigned number = 0;

@@ -42,6 +42,9 @@ struct Syntax {
 /// Throws InputError.
 std::optional<Options> parseOptions(const Syntax& syntax, const std::vector<std::string>& arguments);
 
+/// Empty if there is none.
+std::string defaultCacheFolder();
+
 /// The value of a flag that takes a whole number. Throws InputError.
 unsigned parseNumber(const std::string& flag, const std::string& value, unsigned least, unsigned most);
 

@@ -72,7 +72,8 @@ bool addMissing(clang::CodeGenerator& generator, Declarations& declarations) {
 
 } // namespace
 
-ir::Kernel emitAndLower(const Parse& parse, const clang::FunctionDecl& kernel, ir::Kernel signature) {
+ir::Kernel emitAndLower(const Parse& parse, const clang::FunctionDecl& kernel, ir::Kernel signature,
+                        UnknownCalls unknownCalls) {
     const std::vector<const clang::Decl*> named = usedBy(kernel);
     Declarations declarations(named.begin(), named.end());
     for (;;) {
@@ -83,7 +84,7 @@ ir::Kernel emitAndLower(const Parse& parse, const clang::FunctionDecl& kernel, i
         llvm::Function* function = generator->GetModule()->getFunction(generator->GetMangledName(&kernel));
         if (function == nullptr || function->isDeclaration())
             throw InputError(signature.position, "Clang gives this kernel no body");
-        return lowerKernel(*function, std::move(signature));
+        return lowerKernel(*function, std::move(signature), unknownCalls);
     }
 }
 

@@ -2,10 +2,12 @@
 // broken.
 #pragma once
 
+#include "frontend/lower/lower.h"
 #include "frontend/parse.h"
 
 namespace gridproof::frontend {
 
-ir::Kernel emitAndLower(const Parse& parse, const clang::FunctionDecl& kernel, ir::Kernel signature);
+ir::Kernel emitAndLower(const Parse& parse, const clang::FunctionDecl& kernel, ir::Kernel signature,
+                        UnknownCalls unknownCalls);
 
 } // namespace gridproof::frontend

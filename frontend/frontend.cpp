@@ -28,7 +28,8 @@ class ClangUnit final : public Unit {
 public:
     ClangUnit(const Source& source, Invocation options)
         : invocation(std::move(options)), parse(source, invocation),
-          rules{invocation.uniformGroups, !source.gpuVerifyDialect} {
+          rules{invocation.uniformGroups, !source.gpuVerifyDialect},
+          unknownCalls(source.gpuVerifyDialect ? UnknownCalls::AssumedPure : UnknownCalls::Unmodelled) {
         const std::vector<CompileError>& errors = parse.observed().errors;
         if (source.language == Language::OpenCl && !errors.empty())
             throw InputError(errors[0].position, errors[0].message);
@@ -62,7 +63,8 @@ public:
             throw damage->explain(*error);
         if (!infos[kernel].obstacle.empty())
             throw InputError(infos[kernel].position, infos[kernel].obstacle);
-        return emitAndLower(parse, function, signatureOf(infos[kernel], interfaceOf(parse, function), invocation));
+        return emitAndLower(parse, function, signatureOf(infos[kernel], interfaceOf(parse, function), invocation),
+                            unknownCalls);
     }
 
     ir::Launch resolve(std::size_t kernel, const ir::Kernel& lowered, const specs::LaunchSpec& spec) override {
@@ -148,6 +150,7 @@ private:
     Invocation invocation;
     Parse parse;
     LaunchRules rules;
+    UnknownCalls unknownCalls;
     std::optional<Damage> damage;
     std::optional<host::Program> program;
     std::vector<clang::FunctionDecl*> all, functions;

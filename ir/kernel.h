@@ -78,14 +78,16 @@ enum class Op : std::uint8_t {
     Texel, ///< (object, coordinates and sampler...): channel `immediate` of an image that the kernel cannot write.
 
     // Memory.
-    Access,      ///< (object, offset, bytes); detail: AccessKind, Read or Write. With 0 bytes it touches nothing.
-    Load,        ///< (access): `width` bits, a multiple of 8, from byte `immediate` of the access. Little-endian.
-    Store,       ///< (access, value): at byte `immediate` of the access.
-    Copy,        ///< (write access, read access), of one size.
-    Fill,        ///< (write access, 8-bit value)
-    Forget,      ///< (object): a private object is declared again, in a loop, so its bytes are arbitrary again.
-    Atomic,      ///< (object, offset, value[, expected]): gives the old `width` bits. detail: Atomic.
-    ImageAccess, ///< (object, x, y, z), signed 32 bits; detail: AccessKind. Reads through a safe sampler emit none.
+    Access, ///< (object, offset, bytes); detail: AccessKind, Read or Write. With 0 bytes it touches nothing.
+    Load,   ///< (access): `width` bits, a multiple of 8, from byte `immediate` of the access. Little-endian.
+    Store,  ///< (access, value): at byte `immediate` of the access.
+    Copy,   ///< (write access, read access), of one size.
+    Fill,   ///< (write access, 8-bit value)
+    Forget, ///< (object): a private object is declared again, in a loop, so its bytes are arbitrary again.
+    Atomic, ///< (object, offset, value[, expected]): gives the old `width` bits. detail: Atomic.
+    /// (object, x, y, z, channels written...), coordinates of 32 signed bits; detail: AccessKind. Reads through a safe
+    /// sampler emit none.
+    ImageAccess,
     /// (to object, to offset, to stride, from object, from offset, from stride, count, event). Elements have
     /// `immediate` bytes, strides are in bytes, and the event is a 64-bit number other than 0. Made once for the group,
     /// so a Sync that names its operands comes first.

@@ -5,11 +5,11 @@
 
 namespace gridproof::frontend {
 
-ir::Kernel lowerKernel(llvm::Function& function, ir::Kernel signature) {
+ir::Kernel lowerKernel(llvm::Function& function, ir::Kernel signature, UnknownCalls unknownCalls) {
     ir::Kernel kernel = std::move(signature);
     const std::size_t argumentObjects = kernel.objects.size();
     lower::Builder builder(kernel);
-    lower::Translator translator(builder, function);
+    lower::Translator translator(builder, function, unknownCalls);
     translator.run();
 
     const auto simplifyIf = [&](bool changed) {

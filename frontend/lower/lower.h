@@ -9,10 +9,16 @@ class Function;
 
 namespace gridproof::frontend {
 
+/// What a call means whose callee has no body and takes no pointer.
+enum class UnknownCalls {
+    Unmodelled,
+    AssumedPure, ///< As for GPUVerify, whose users get arbitrary values this way. The assumption is listed.
+};
+
 /// `signature` is a kernel with only what the AST tells: name, language, position, parameters, scalars,
 /// scopesMustMatch, and the objects up to those of the arguments. Parameter i is argument i of `function`, which may
 /// pass a struct by value or `byval`. The module keeps its meaning, so that its other kernels can be lowered later.
 /// Throws InputError past the limit on inlined size.
-ir::Kernel lowerKernel(llvm::Function& function, ir::Kernel signature);
+ir::Kernel lowerKernel(llvm::Function& function, ir::Kernel signature, UnknownCalls unknownCalls);
 
 } // namespace gridproof::frontend

@@ -26,8 +26,8 @@ bool onlyReturns(const llvm::BasicBlock& block) { return isa<llvm::ReturnInst>(b
 
 } // namespace
 
-Translator::Translator(Builder& builder, llvm::Function& kernel)
-    : builder(builder), kernel(kernel), dataLayout(kernel.getParent()->getDataLayout()) {}
+Translator::Translator(Builder& builder, llvm::Function& kernel, UnknownCalls unknownCalls)
+    : builder(builder), kernel(kernel), dataLayout(kernel.getParent()->getDataLayout()), unknownCalls(unknownCalls) {}
 
 void Translator::run() {
     builder.site = sites.at(nullptr, none);
@@ -279,14 +279,12 @@ std::vector<Argument> Translator::argumentsOf(const llvm::CallInst& call) {
     return arguments;
 }
 
-/// GPUVerify's users declare a function without a body to get an arbitrary value.
 Lanes Translator::callUnknown(const llvm::CallInst& call, const std::string& name, bool isIntrinsic) {
     const std::string what = "a call to `" + name + "`, which " + (isIntrinsic ? "is not modelled" : "has no body");
     const bool takesPointer = llvm::any_of(argumentsOf(call), [](const Argument& argument) {
         return llvm::any_of(argument.layout->fields, std::mem_fn(&Field::isPointer));
     });
-    const bool isAssumedPure =
-        !isIntrinsic && !takesPointer && kernel.getParent()->getNamedValue("__gridproof_gpuverify");
+    const bool isAssumedPure = !isIntrinsic && !takesPointer && unknownCalls == UnknownCalls::AssumedPure;
     if (call.doesNotReturn() || (!call.doesNotAccessMemory() && !isAssumedPure))
         throw NotModelled(what);
     if (!call.doesNotAccessMemory())

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "frontend/lower/builtins/builtin.h"
+#include "frontend/lower/lower.h"
 #include "frontend/lower/prepare.h"
 #include "frontend/lower/sites.h"
 
@@ -25,7 +26,7 @@ namespace gridproof::frontend::lower {
 
 class Translator {
 public:
-    Translator(Builder& builder, llvm::Function& kernel);
+    Translator(Builder& builder, llvm::Function& kernel, UnknownCalls unknownCalls);
 
     void run();
 
@@ -95,6 +96,7 @@ private:
     Builder& builder;
     llvm::Function& kernel;
     const llvm::DataLayout& dataLayout;
+    UnknownCalls unknownCalls;
     Frame* frame = nullptr;
     std::size_t steps = 0;
     std::map<const llvm::Function*, PreparedFunction> prepared;

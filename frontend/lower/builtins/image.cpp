@@ -26,10 +26,13 @@ Value extent(const Call& call, unsigned dimension) {
     return call.builder.add(Op::ImageExtent, 32, {call.pointer(0).object}, {}, dimension);
 }
 
-void accessImage(Builder& builder, AccessKind kind, Value object, llvm::ArrayRef<Value> coordinates) {
+void accessImage(Builder& builder, AccessKind kind, Value object, llvm::ArrayRef<Value> coordinates,
+                 llvm::ArrayRef<Lane> written = {}) {
     llvm::SmallVector<Value, 4> operands{object};
     llvm::append_range(operands, coordinates);
     operands.resize(4, builder.constant(32, 0));
+    for (const Lane& channel : written)
+        operands.push_back(channel.bits);
     builder.add(Op::ImageAccess, 0, operands, kind);
 }
 
@@ -39,7 +42,8 @@ void accessUnsampled(const Call& call, AccessKind kind, std::size_t expectedArgu
     llvm::SmallVector<Value, 3> coordinates;
     for (unsigned dimension = 0; dimension < ImageType(call).dimensions; ++dimension)
         coordinates.push_back(call.value(1, dimension));
-    accessImage(call.builder, kind, call.pointer(0).object, coordinates);
+    accessImage(call.builder, kind, call.pointer(0).object, coordinates,
+                kind == AccessKind::Write ? call.argument(2).lanes : Lanes());
 }
 
 /// Only CLK_ADDRESS_NONE can leave the image. Otherwise texel 0, which every image has, stands in.
@@ -129,7 +133,7 @@ Value surfaceOf(const Call& call, Value handle, std::uint64_t bytes, unsigned di
     return surface.object;
 }
 
-/// (handle, boundary mode, bytes of a texel, dimensions, x in bytes, y, z). `option` is the kind of access.
+/// (handle, boundary mode, bytes of a texel, dimensions, x in bytes, y, z[, texel]). `option` is the kind of access.
 Lanes accessSurface(Call& call) {
     enum BoundaryMode : unsigned { Zero, Clamp, Trap };
     Builder& builder = call.builder;
@@ -146,7 +150,8 @@ Lanes accessSurface(Call& call) {
         if (call.constant(1) == Zero)
             happens = happens & x.less(size);
     }
-    builder.when(happens, [&] { accessImage(builder, call.option<AccessKind>(), surface, coordinates); });
+    const Lanes written = call.option<AccessKind>() == AccessKind::Write ? call.argument(7).lanes : Lanes();
+    builder.when(happens, [&] { accessImage(builder, call.option<AccessKind>(), surface, coordinates, written); });
     return builder.arbitrary(Op::Unknown, call.result, "a texel of a surface");
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #if __has_include(<utility>) && !__has_include(<gridproof_gpuverify.h>)
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <utility>
 #endif

@@ -1,15 +1,12 @@
-// The annotations of kernels that were written for GPUVerify, in both languages. The variable __gridproof_gpuverify
-// tells the lowering that this dialect is in use.
+// The annotations of kernels that were written for GPUVerify, in both languages.
 #pragma once
 
 #ifdef __OPENCL_C_VERSION__
 #define __GP_TEXT __constant char*
 #define __GP_FUNCTION __attribute__((overloadable, nodebug))
-__constant int __gridproof_gpuverify = 1;
 #else
 #define __GP_TEXT const char*
 #define __GP_FUNCTION __attribute__((host, device, nodebug))
-__device__ int __gridproof_gpuverify;
 #include <gridproof/legacy_cuda.h>
 #endif
 

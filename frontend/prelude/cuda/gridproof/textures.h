@@ -17,9 +17,9 @@ __GP_TEXTURE_FETCHES(__GP_FETCH)
 #undef __GP_FETCH
 
 template <class T, class Handle>
-__device__ T __gridproof_surface_read(Handle, int mode, int bytes, int dimensions, int x, int y = 0, int z = 0);
-template <class Handle>
-__device__ void __gridproof_surface_write(Handle, int mode, int bytes, int dimensions, int x, int y = 0, int z = 0);
+__device__ T __gridproof_surface_read(Handle, int mode, int bytes, int dimensions, int x, int y, int z);
+template <class T, class Handle>
+__device__ void __gridproof_surface_write(Handle, int mode, int bytes, int dimensions, int x, int y, int z, T);
 
 // A layer is one more dimension.
 #define __GP_LIST(...) __VA_ARGS__
@@ -30,16 +30,16 @@ __device__ void __gridproof_surface_write(Handle, int mode, int bytes, int dimen
     }                                                                                                                  \
     template <class T, class Handle>                                                                                   \
     __GP_DEVICE void name##read(T* result, Handle surface, __GP_LIST parameters, int mode = cudaBoundaryModeTrap) {    \
-        *result = name##read<T>(surface, __GP_LIST place, mode);                                                       \
+        *result = __gridproof_surface_read<T>(surface, mode, sizeof(T), dimensions, __GP_LIST place);                  \
     }                                                                                                                  \
     template <class T, class Handle>                                                                                   \
-    __GP_DEVICE void name##write(T, Handle surface, __GP_LIST parameters, int mode = cudaBoundaryModeTrap) {           \
-        __gridproof_surface_write(surface, mode, sizeof(T), dimensions, __GP_LIST place);                              \
+    __GP_DEVICE void name##write(T texel, Handle surface, __GP_LIST parameters, int mode = cudaBoundaryModeTrap) {     \
+        __gridproof_surface_write(surface, mode, sizeof(T), dimensions, __GP_LIST place, texel);                       \
     }
-__GP_SURFACE(surf1D, 1, (int x), (x))
-__GP_SURFACE(surf2D, 2, (int x, int y), (x, y))
+__GP_SURFACE(surf1D, 1, (int x), (x, 0, 0))
+__GP_SURFACE(surf2D, 2, (int x, int y), (x, y, 0))
 __GP_SURFACE(surf3D, 3, (int x, int y, int z), (x, y, z))
-__GP_SURFACE(surf1DLayered, 2, (int x, int y), (x, y))
+__GP_SURFACE(surf1DLayered, 2, (int x, int y), (x, y, 0))
 __GP_SURFACE(surf2DLayered, 3, (int x, int y, int z), (x, y, z))
 #undef __GP_SURFACE
 #undef __GP_LIST

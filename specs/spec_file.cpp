@@ -1,13 +1,10 @@
 #include "specs/spec_file.h"
 
 #include "specs/text.h"
+#include "specs/toml.h"
 #include "support/spelling.h"
 
 #include <fmt/format.h>
-#define TOML_HEADER_ONLY 1
-// toml++ 3.3 asserts on some malformed input, for which it also has a proper error.
-#define TOML_ASSERT(condition) static_cast<void>(0)
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <sstream>

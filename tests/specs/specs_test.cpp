@@ -198,7 +198,8 @@ TEST(SpecFile, MistakesAreErrors) {
     };
     for (const auto& row : rows)
         EXPECT_EQ(errorOf([&] { parseSpecFile(row.first, "s.toml"); }), row.second);
-    EXPECT_TRUE(errorOf([] { parseSpecFile("\n\nfile = ", "s.toml"); }).starts_with("3:"));
+    for (const char* malformed : {"\n\nfile = ", "\n\nclé = 1", "\n\n[[", "\n\n# caf\xE9\n"})
+        EXPECT_TRUE(errorOf([&] { parseSpecFile(malformed, "s.toml"); }).starts_with("3:")) << malformed;
 }
 
 TEST(SpecFile, WrittenTextStaysText) {

@@ -42,7 +42,7 @@ public:
         case Pattern::WrongFence: addFence(); break;
         case Pattern::NarrowScope: widenScope(); break;
         case Pattern::BetweenSubGroups:
-case Pattern::OverlappingWrites:
+        case Pattern::OverlappingWrites:
         case Pattern::MissingBarrier:
             addBarrier();
             useAtomics();

@@ -236,7 +236,8 @@ private:
         const Formula local = size(Kind::LocalSize);
         atMost(size(Kind::GlobalSize), largestInt);
         for (std::uint32_t dimension = 0; dimension < launch.dimensions; ++dimension)
-            for (const Formula& scalar : extents()) { multipleOf(scalar, size(Kind::LocalSize, dimension));
+            for (const Formula& scalar : extents()) {
+                multipleOf(scalar, size(Kind::LocalSize, dimension));
                 atMost(size(Kind::GlobalSize, dimension), scalar);
             }
         belowWitness(local);

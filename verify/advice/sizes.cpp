@@ -46,7 +46,11 @@ public:
     }
 
 private:
-    /// False if no size could give a proof of bounds.
+    void want(ir::ObjectId object) {
+if (needs.try_emplace(object).second) asReported.push_back(object);
+}
+
+/// False if no size could give a proof of bounds.
     bool collectObjects(Sources& sources) {
         const Decision& original = trials.original;
         std::vector<const ir::Defect*> overruns;
@@ -60,7 +64,7 @@ private:
                  !kernel.objects[defect.object].contents.empty()))
                 return false;
             overruns.push_back(&defect);
-            needs[defect.object];
+            want(defect.object);
         }
         for (const Gap& gap : original.gaps) {
             if (gap.property != Property::Bounds)
@@ -68,7 +72,7 @@ private:
             if (gap.cause == Gap::Cause::Unmodelled)
                 return false;
             if (gap.cause == Gap::Cause::NoSize && gap.object != ir::none)
-                needs[gap.object];
+                want(gap.object);
         }
         if (needs.empty())
             return false;
@@ -113,6 +117,8 @@ private:
                 for (const Unknown unknown : product)
                     if (unknown.kind == Kind::Scalar && kernel.scalars[unknown.index].isSigned)
                         positive.insert(unknown);
+const std::vector<Formula> all = moderate;
+std::erase_if(moderate, [&](const Formula& size) { return llvm::any_of(all, [&](const Formula& other) { return other != size && other.covers(size); }); });
     }
 
     /// Changes the next trial so that it does not have this defect. False if it cannot.
@@ -229,7 +235,7 @@ private:
             conditions.push_back(limitedSize.text(kernel, launch) + " <= 1 << 30");
         if (!conditions.empty()) {
             advice.text += ", in launches too small for an index to overflow";
-            if (id == needs.begin()->first)
+            if (id == *llvm::find_if(asReported, [&](ir::ObjectId other) { return needs.contains(other); }))
                 advice.facts += fmt::format(" requires({})", fmt::join(conditions, " && "));
         }
         advice.outcome = unsized.empty() ? trials.outcome(goal) : "with this, every access to it is in bounds";
@@ -244,7 +250,8 @@ private:
     KnownValues known;
     PerProperty<bool> goal;
     std::map<ir::ObjectId, Need> needs;
-    std::set<ir::ObjectId> unsized; ///< Those for which no guess is left.
+    std::vector<ir::ObjectId> asReported; ///< The first one carries the conditions of all.
+std::set<ir::ObjectId> unsized; ///< Those for which no guess is left.
     bool limited = false;
     std::vector<Formula> moderate;
     std::set<Unknown> positive;

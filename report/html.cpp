@@ -155,10 +155,12 @@ Data memory(const Finding& finding) {
         interesting.push_back(0);
 
     const std::string size = object.bytes ? plural(*object.bytes, "byte") : "no declared size";
-    Data data = record({{"objectName", object.name},
-                        {"objectFacts", fmt::format("{} memory, {}, in elements of {}", object.space, size,
-                                                    plural(object.elementBytes, "byte"))},
-                        {"ranges", enumerate(ranges) + (finding.kind == Property::Bounds ? ". Elements with a dashed red edge are outside" : "")}});
+    Data data = record(
+        {{"objectName", object.name},
+         {"objectFacts",
+          fmt::format("{} memory, {}, in elements of {}", object.space, size, plural(object.elementBytes, "byte"))},
+         {"ranges", enumerate(ranges) +
+                        (finding.kind == Property::Bounds ? ". Elements with a dashed red edge are outside" : "")}});
     const Axis places =
         axis(std::min<Integer>(lowest, 0), std::max(highest, count.value_or(highest + 3) - 1), interesting, 2);
     data.set("elements", listOf(places, [&](const std::optional<Integer>& place) {
@@ -269,7 +271,8 @@ Data result(const Result& result, std::size_t id) {
     };
     data.set("overview", listOf(std::array{Property::Race, Property::Bounds, Property::Divergence}, property));
     data.set("properties", listOf(result.error ? std::vector<Property>{} : reportedProperties(result), property));
-    data.set("hasAssumptions", !result.assumptions.empty() && std::ranges::count(result.properties.values, Status::Proved) != 0);
+    data.set("hasAssumptions",
+             !result.assumptions.empty() && std::ranges::count(result.properties.values, Status::Proved) != 0);
     data.set("assumptions", listOf(result.assumptions, prose));
     data.set("notes", listOf(result.notes, prose));
     std::vector<const Finding*> findings = distinctFindings(result);

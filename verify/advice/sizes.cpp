@@ -47,10 +47,11 @@ public:
 
 private:
     void want(ir::ObjectId object) {
-if (needs.try_emplace(object).second) asReported.push_back(object);
-}
+        if (needs.try_emplace(object).second)
+            asReported.push_back(object);
+    }
 
-/// False if no size could give a proof of bounds.
+    /// False if no size could give a proof of bounds.
     bool collectObjects(Sources& sources) {
         const Decision& original = trials.original;
         std::vector<const ir::Defect*> overruns;
@@ -117,8 +118,10 @@ if (needs.try_emplace(object).second) asReported.push_back(object);
                 for (const Unknown unknown : product)
                     if (unknown.kind == Kind::Scalar && kernel.scalars[unknown.index].isSigned)
                         positive.insert(unknown);
-const std::vector<Formula> all = moderate;
-std::erase_if(moderate, [&](const Formula& size) { return llvm::any_of(all, [&](const Formula& other) { return other != size && other.covers(size); }); });
+        const std::vector<Formula> all = moderate;
+        std::erase_if(moderate, [&](const Formula& size) {
+            return llvm::any_of(all, [&](const Formula& other) { return other != size && other.covers(size); });
+        });
     }
 
     /// Changes the next trial so that it does not have this defect. False if it cannot.
@@ -251,7 +254,7 @@ std::erase_if(moderate, [&](const Formula& size) { return llvm::any_of(all, [&](
     PerProperty<bool> goal;
     std::map<ir::ObjectId, Need> needs;
     std::vector<ir::ObjectId> asReported; ///< The first one carries the conditions of all.
-std::set<ir::ObjectId> unsized; ///< Those for which no guess is left.
+    std::set<ir::ObjectId> unsized;       ///< Those for which no guess is left.
     bool limited = false;
     std::vector<Formula> moderate;
     std::set<Unknown> positive;

@@ -21,8 +21,9 @@ constexpr std::array<Wording, static_cast<std::size_t>(Pattern::FailedAssertion)
                         "a value of its own"},
     {"unguarded write", "more than one {item} runs this store, and they all write to the same place"},
     {"index collision", "different {item}s compute the same index, so one overwrites what the other stored"},
-    {"ID overflow", "a launch this large has IDs that do not fit in 32 bits, so an index wraps around and two {item}s get the same one"},
-{"aliased arguments", "the two accesses go through different arguments, but here those are one buffer"},
+    {"ID overflow", "a launch this large has IDs that do not fit in 32 bits, so an index wraps around and two {item}s "
+                    "get the same one"},
+    {"aliased arguments", "the two accesses go through different arguments, but here those are one buffer"},
     {"overlapping writes", "two stores reach the same bytes, and timing decides which value stays"},
     {"missing barrier", "{item}s do not run in step, so either access may happen first"},
     {"wrong fence", "a barrier orders only the kinds of memory that its flags name"},
@@ -98,12 +99,14 @@ Pattern classifyRace(const ir::Kernel& kernel, const ir::Defect& defect, Sources
     if (argumentOf(defect.events[0]) != argumentOf(defect.events[1]))
         return Pattern::AliasedArguments;
     const auto hasHugeId = [&](const ir::Event& event) {
- const ir::Configuration& launch = defect.configuration;
- return llvm::any_of(std::array{0, 1, 2}, [&](int d) { return Integer{event.workItem.group[d]} * launch.local[d] + event.workItem.local[d] >= powerOfTwo(31); });
-};
-if (llvm::any_of(defect.events, hasHugeId))
- return Pattern::IdOverflow;
-const bool spansBarrier = defect.events[0].barrierCount != defect.events[1].barrierCount;
+        const ir::Configuration& launch = defect.configuration;
+        return llvm::any_of(std::array{0, 1, 2}, [&](int d) {
+            return Integer{event.workItem.group[d]} * launch.local[d] + event.workItem.local[d] >= powerOfTwo(31);
+        });
+    };
+    if (llvm::any_of(defect.events, hasHugeId))
+        return Pattern::IdOverflow;
+    const bool spansBarrier = defect.events[0].barrierCount != defect.events[1].barrierCount;
     if (!spansBarrier)
         if (const std::optional<Pattern> pattern = classifyByStatement(kernel, defect, sources))
             return *pattern;

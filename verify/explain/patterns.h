@@ -14,7 +14,7 @@ enum class Pattern {
     UnguardedWrite,
     IndexCollision,
     IdOverflow,
-AliasedArguments,
+    AliasedArguments,
     OverlappingWrites,
     MissingBarrier,
     WrongFence,

@@ -179,15 +179,17 @@ Data memory(const Finding& finding) {
 
 /// One column for each barrier that either work-item has passed, so that equal counts line up.
 Data timelines(const Finding& finding, const Result& result) {
+    constexpr std::size_t mostBarriers = 3;
+    const auto shownOf = [](const Site& site) { return std::min(site.barriers.size(), std::size_t{mostBarriers}); };
     std::set<std::uint64_t> columns;
     for (const Site& site : finding.sites) {
-        for (std::uint64_t back = 0; back <= site.barriers.size(); ++back)
+        for (std::uint64_t back = 0; back <= shownOf(site); ++back)
             columns.insert(site.barrierCount + 1 - back);
     }
     const std::string home = anchor(finding, result).file;
     std::size_t index = 0;
     return listOf(finding.sites, [&](const Site& site) {
-        const std::uint64_t firstKnown = site.barrierCount + 1 - site.barriers.size();
+        const std::uint64_t firstKnown = site.barrierCount + 1 - shownOf(site);
         Data line = record({{"letter", letters[index++]},
                             {"who", describe(*site.workItem, *finding.launch, result.language)},
                             {"earlier", firstKnown > 1 ? plural(firstKnown - 1, "earlier barrier") : "starts"}});
@@ -196,7 +198,7 @@ Data timelines(const Finding& finding, const Result& result) {
                      if (number > site.barrierCount + 1 || number < firstKnown)
                          return record({{"shade", number < firstKnown ? "running" : "over"}});
                      const PassedBarrier* passed =
-                         number <= site.barrierCount ? &site.barriers[number - firstKnown] : nullptr;
+                         number <= site.barrierCount ? &site.barriers.rbegin()[site.barrierCount - number] : nullptr;
                      Data step = record({{"shade", passed ? "barrier" : "event"},
                                          {"what", passed ? passed->name : site.action},
                                          {"where", passed ? fmt::format("line {}", passed->line)

@@ -200,6 +200,8 @@ Data templateData(const Replica& replica, const Finding& finding) {
                         {"tool", sanitizerTools[finding.kind]}});
     data.set("isCuda", replica.language == Language::Cuda);
     data.set("isCooperative", replica.isCooperative);
+    data.set("isSameValue", finding.sameValue);
+    data.set("isDivergence", finding.kind == Property::Divergence);
     data.set("isRace", finding.kind == Property::Race);
     data.set("isInvisible", finding.kind == Property::Race && finding.object->space != "shared");
     data.set("story", listOf(story(replica, finding),

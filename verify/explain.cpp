@@ -14,6 +14,19 @@
 namespace gridproof::verify {
 namespace {
 
+/// What the spec says of buffers, which is no fact of the launch and so is not among the decision's assumptions.
+void addBufferAssumptions(const specs::LaunchSpec& spec, std::vector<std::string>& assumptions) {
+    const auto has = [&](const std::string& owner, const specs::Text& size, std::string_view unit) {
+        assumptions.push_back(fmt::format("{} has {} {}{}", owner, size.text, unit, size.text == "1" ? "" : "s"));
+    };
+    for (const specs::BufferSize& buffer : spec.buffers)
+        has('`' + buffer.name.text + '`', buffer.size, buffer.inBytes ? "byte" : "element");
+    if (spec.sharedBytes)
+        has("dynamic shared memory", *spec.sharedBytes, "byte");
+    for (const specs::Text& buffer : spec.distinct)
+        assumptions.push_back(fmt::format("no two elements of `{}` are equal at launch", buffer.text));
+}
+
 /// Goes by the tokens of the lines and not by their numbers, nor by the witness. Findings that agree in all of that
 /// are told apart by their order.
 void addFingerprints(report::Result& result, Sources& sources) {
@@ -52,6 +65,7 @@ report::Result explain(const Subject& subject, const Decision& decision, const E
                           .assumptions = decision.assumptions,
                           .position = info.position,
                           .seconds = {decision.encodeSeconds, decision.solveSeconds, decision.replaySeconds}};
+    addBufferAssumptions(subject.spec, result.assumptions);
     Sources sources(subject.source);
     for (const ir::Defect& defect : decision.defects) {
         report::Finding& finding = result.findings.emplace_back(describeDefect(subject, defect, sources));

@@ -82,6 +82,17 @@ kernel void k(global int *out, uint pitch) {
     out[get_global_id(1) * pitch + get_global_id(0)] = get_global_id(0);
 })",
      "index collision", "`pitch >= 16`"},
+    {"IdOverflow", "k.cl", "--checks race", R"(
+kernel void k(global int *out) {
+    int i = get_global_id(0);
+    out[i] += 1;
+})",
+     "ID overflow", "`get_global_size(0) <= 2147483647`"},
+    {"AliasedArguments", "k.cl", "--global 8 --local 8 --checks race --alias to=from", R"(
+kernel void k(global int *to, global int *from) {
+    to[get_global_id(0)] = from[get_global_id(0) + 1];
+})",
+     "aliased arguments", ""},
     {"RepeatedIndex", "k.cl", "--global 64 --local 8 --checks race", R"(
 kernel void k(global int *out, global const uint *to) {
     out[to[get_global_id(0)]] = get_global_id(0);

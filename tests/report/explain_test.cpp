@@ -52,6 +52,15 @@ TEST(Explain, SaysWhatAWitnessRestsOn) {
                  "needs an undefined value"));
 }
 
+TEST(Explain, AProofListsTheSizesThatItAssumes) {
+    const std::string text =
+        reportOn("k.cl", "kernel void k(global int *x, global uint *to, uint n) { x[to[0]] = 1; }",
+                 "--global 1 --buffer x=n --buffer-bytes to=4 --distinct to --requires 'to[_] < n'");
+    for (const char* assumption :
+         {"- `x` has n elements", "- `to` has 4 bytes", "- no two elements of `to`", "to[_] < n"})
+        EXPECT_TRUE(contains(text, assumption));
+}
+
 TEST(Explain, AnUndecidedNamesItsLineAndWhatWouldHelp) {
     const std::string text = reportOn("k.cl", "kernel void k(global int *x, global uint *i) {\n    x[i[0]] = 1;\n}",
                                       "--global 1 --buffer i=1 --no-advice");

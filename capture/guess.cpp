@@ -23,6 +23,9 @@ using Column = std::vector<Integer>;
 /// there.
 constexpr Integer sizeLimit = powerOfTwo(24);
 
+/// In a single launch, a smaller number fits too much by chance.
+constexpr Integer smallestLoneSize = 8;
+
 /// Keeps the number of products small.
 constexpr std::size_t mostVariables = 12;
 
@@ -123,7 +126,7 @@ private:
             const std::optional<Column> column = argumentColumn(index);
             const std::string& name = guess.arguments[index].name.text;
             if (column && std::ranges::min(*column) >= 1 && std::ranges::max(*column) < powerOfTwo(31) &&
-                (anyVaries ? varies(*column) : column->front() > 1) && !termFor(*column))
+                (anyVaries ? varies(*column) : column->front() >= smallestLoneSize) && !termFor(*column))
                 terms.push_back({name, *column, {name}});
         }
         const std::size_t variables = terms.size();
@@ -189,22 +192,24 @@ private:
 
         for (const Term& term : terms)
             attempt(term, std::identity{}, "{0}");
+        // Scratch memory as large as the group is no fraction of the problem, unless it grows with it.
+        if (!anyVaries && !isGlobal && column.front() == local)
+            return formula;
         for (const Integer step : steps)
             for (const Term& term : terms) {
-                // One launch is no evidence for a division that gives one group, or for a large multiple.
+                // One launch is no evidence for a division that gives one group.
                 if (step == 1 || (!anyVaries && term.values.front() <= step))
                     continue;
                 const auto groups = [&](Integer value) { return ceilDivide(value, step); };
-                attempt(term, [&](Integer v) { return groups(v) * step; }, "({0} + {1}) / {2} * {2}", step - 1, step);
+                if (anyVaries || isGlobal || step == local)
+                    attempt(
+                        term, [&](Integer v) { return groups(v) * step; }, "({0} + {1}) / {2} * {2}", step - 1, step);
                 if (isGlobal && local > 1)
                     attempt(
                         term, [&](Integer v) { return groups(v) * local; }, "({0} + {1}) / {2} * {3}", step - 1, step,
                         local);
-                // A block's scratch memory, whose size is that of the group, is no fraction of the problem.
-                if (anyVaries || column.front() != local) {
-                    attempt(term, groups, "({0} + {1}) / {2}", step - 1, step);
-                    attempt(term, [&](Integer v) { return v / step; }, "{0} / {2}", 0, step);
-                }
+                attempt(term, groups, "({0} + {1}) / {2}", step - 1, step);
+                attempt(term, [&](Integer v) { return v / step; }, "{0} / {2}", 0, step);
                 if (anyVaries)
                     attempt(term, [&](Integer v) { return v / step * step; }, "{0} / {2} * {2}", 0, step);
             }
@@ -213,7 +218,7 @@ private:
             const Integer extra = column.front() - term.values.front();
             if (anyVaries || factor <= 16 || factor == local)
                 attempt(term, [&](Integer v) { return v * factor; }, "{0} * {1}", factor);
-            if (anyVaries || magnitude(extra) <= 2)
+            if (anyVaries || magnitude(extra) == 1)
                 attempt(
                     term, [&](Integer v) { return v + extra; }, extra < 0 ? "{0} - {1}" : "{0} + {1}",
                     magnitude(extra));

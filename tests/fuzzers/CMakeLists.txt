@@ -17,3 +17,8 @@ foreach(parser comments flags spec_file)
     add_executable(fuzz_${parser} ${parser}.cpp)
     target_link_libraries(fuzz_${parser} PRIVATE fuzzed_parsers)
 endforeach()
+
+file(GLOB capture_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/capture/*.cpp)
+list(FILTER capture_sources EXCLUDE REGEX "host_process.cpp$")
+add_executable(fuzz_capture capture.cpp ${capture_sources} ${PROJECT_SOURCE_DIR}/ir/evaluate.cpp)
+target_link_libraries(fuzz_capture PRIVATE fuzzed_parsers)

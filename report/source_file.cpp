@@ -1,8 +1,8 @@
 #include "report/source_file.h"
 
-#include <llvm/Support/FileSystem.h>
+#include "support/files.h"
+
 #include <llvm/Support/JSON.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 #include <algorithm>
 
@@ -31,11 +31,11 @@ SourceFile::SourceFile(std::string path, std::string contents) : filePath(std::m
 }
 
 SourceFile SourceFile::read(const std::string& path) {
-    // A pipe or a device could block, or never end.
-    if (llvm::sys::fs::is_regular_file(path))
-        if (auto buffer = llvm::MemoryBuffer::getFile(path))
-            return {path, (*buffer)->getBuffer().str()};
-    return {path, ""};
+    try {
+        return {path, readFile(path)};
+    } catch (const InputError&) {
+        return {path, ""};
+    }
 }
 
 std::string_view SourceFile::line(unsigned number) const {

@@ -142,6 +142,12 @@ kernel void k(global float *y, uint n) {
         y[i] = 0;
 })",
      "no size", "`y` needs at least `n` elements"},
+    {"SizeInBytesThatCannotOverflow", "k.cl", "", R"(
+kernel void k(global float *y, ulong start) {
+    y = (global float *)((global char *)y + start);
+    y[get_global_id(0)] = 0;
+})",
+     "no size", "`y` needs at least `start + 4 * get_global_size(0)` bytes"},
     {"EarlyReturn", "k.cl", "--global '(n + 63) / 64 * 64' --local 64", R"(
 kernel void k(uint n) {
     if (get_global_id(0) >= n)

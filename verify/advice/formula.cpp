@@ -198,6 +198,10 @@ Formula KnownValues::operator[](Unknown unknown) const {
     return known == values.end() ? Formula(unknown) : known->second;
 }
 
+std::size_t KnownValues::countOpen(const std::set<std::uint32_t>& scalars) const {
+    return llvm::count_if(scalars, [&](std::uint32_t id) { return !(*this)[{Kind::Scalar, id}].constant(); });
+}
+
 std::optional<Formula> KnownValues::of(const ir::Expr& expression) const {
     if (expression.kind == Kind::Constant)
         return expression.value;

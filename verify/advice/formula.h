@@ -5,6 +5,8 @@
 #include "ir/launch.h"
 #include "ir/witness.h"
 
+#include <set>
+
 namespace gridproof::verify {
 
 /// A leaf of ir::Expr.
@@ -56,6 +58,9 @@ public:
     KnownValues(const ir::Kernel& kernel, const ir::Launch& launch);
 
     Formula operator[](Unknown unknown) const;
+
+    /// How many of these scalars have no one value.
+    std::size_t countOpen(const std::set<std::uint32_t>& scalars) const;
 
     /// Nothing if it is no polynomial.
     std::optional<Formula> of(const ir::Expr& expression) const;

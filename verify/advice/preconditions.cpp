@@ -46,6 +46,8 @@ public:
 
     /// The likeliest first.
     std::vector<Candidate> list() && {
+        if (known.countOpen(address.scalars) > mostOpenArguments)
+            return {};
         if (defect.property == Property::Bounds)
             forBounds();
         if (defect.property == Property::Race)
@@ -175,17 +177,16 @@ private:
             atMost(formula, value - 1);
     }
 
+    /// In bytes.
     std::optional<Formula> capacity() const {
         const std::optional<std::uint64_t>& fixed = kernel.objects[defect.object].bytes;
         const std::optional<ir::Expr>& declared = launch.buffers[defect.object].bytes;
-        const std::optional<Formula> bytes = fixed      ? std::optional<Formula>(*fixed)
-                                             : declared ? known.of(*declared)
-                                                        : std::nullopt;
-        return bytes ? bytes->dividedBy(unitOf(kernel, defect.object)) : std::nullopt;
+        return fixed ? std::optional<Formula>(*fixed) : declared ? known.of(*declared) : std::nullopt;
     }
 
     void forBounds() {
         const std::optional<Formula> room = capacity();
+        const std::uint64_t unit = unitOf(kernel, defect.object);
         const std::vector<Formula> reaches = guessSizes(kernel, known)[defect.object];
         if (llvm::is_contained(defect.configuration.nulls, defect.object))
             candidates.push_back({fmt::format("`{}` is never null", kernel.objects[defect.object].name), "",
@@ -197,7 +198,7 @@ private:
             }
             if (defect.offset < 0)
                 elementsWithin(buffer, std::nullopt);
-            elementsWithin(buffer, room);
+            elementsWithin(buffer, room ? room->dividedBy(unit) : std::nullopt);
             for (const Formula& scalar : scalars)
                 elementsWithin(buffer, scalar);
         }
@@ -209,7 +210,7 @@ private:
         for (const Formula& reach : reaches) {
             if (room)
                 atMost(reach, *room);
-            atMost(reach, largestInt);
+            atMost(reach, largestInt * unit);
         }
     }
 
@@ -242,6 +243,9 @@ private:
             }
         belowWitness(local);
         powerOf2(local);
+        const bool isHuge = defect.configuration.global[0] > powerOfTwo(20);
+        if (isHuge)
+            belowWitness(size(Kind::GlobalSize));
         if (kernel.language == Language::Cuda) {
             multipleOf(local, 32);
             if (defect.unordered == ir::Unordered::OtherSubGroup)
@@ -250,7 +254,8 @@ private:
         for (std::uint32_t dimension = 1; dimension < launch.dimensions; ++dimension)
             exactly(size(Kind::GlobalSize, dimension), 1);
         // With groups of one work-item, a single group would leave nothing to race.
-        if (defect.property == Property::Race && defect.unordered == ir::Unordered::DifferentGroups && local != 1)
+        if (defect.property == Property::Race && defect.unordered == ir::Unordered::DifferentGroups && local != 1 &&
+            !isHuge)
             exactly(size(Kind::Groups), 1);
         for (const Formula& scalar : scalars) {
             atMost(1, scalar);

@@ -262,9 +262,10 @@ std::map<ir::ObjectId, std::vector<Formula>> guessSizes(const ir::Kernel& kernel
             for (const ir::ObjectId object : inputsOf(kernel, {access.operands[0]}).objects) {
                 const std::uint64_t unit = unitOf(kernel, object);
                 Limits sizes;
-                for (const Formula& end : ends)
-                    if (const std::optional<Formula> size = (known.tidy(end) + (unit - 1)).dividedBy(unit))
-                        add(sizes, *size);
+                for (const Formula& end : ends) {
+                    const std::optional<Formula> units = (known.tidy(end) + (unit - 1)).dividedBy(unit);
+                    add(sizes, units ? *units * unit : known.tidy(end));
+                }
                 if (!sizes.empty())
                     accesses[object].push_back(std::move(sizes));
             }

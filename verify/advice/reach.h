@@ -11,7 +11,8 @@ namespace gridproof::verify {
 /// The bytes in which an object's size is stated: its elements', or 1 for dynamic shared memory.
 std::uint64_t unitOf(const ir::Kernel& kernel, ir::ObjectId object);
 
-/// For each object, sizes in its unit that may hold every access, the likeliest first.
+/// For each object, sizes in bytes that may hold every access, the likeliest first. Where it can, each is rounded up to
+/// whole units.
 std::map<ir::ObjectId, std::vector<Formula>> guessSizes(const ir::Kernel& kernel, const KnownValues& known);
 
 } // namespace gridproof::verify

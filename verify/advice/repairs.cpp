@@ -126,9 +126,9 @@ std::optional<report::Advice> findRepair(Trials& trials, Sources& sources, Prope
     trials.allow(trialsForRepair);
     RepairSearch search(trials, goal);
     for (const ir::Defect& defect : trials.original.defects) {
-        const auto repair =
-            defect.property == property ? search.mend(subject.kernel, defect, sources, {}) : std::nullopt;
-        if (repair)
+        if (defect.property != property || trials.exhausted())
+            continue;
+        if (const std::optional<Repair> repair = search.mend(subject.kernel, defect, sources, {}))
             return report::Advice{.text = llvm::join(repair->steps, ", and "),
                                   .outcome = trials.outcome(goal),
                                   .edits = editsBetween(sources.main().file(), {subject.source.path, repair->text})};

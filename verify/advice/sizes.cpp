@@ -22,7 +22,7 @@ constexpr unsigned trialsToProve = 4, trialsToTighten = 3;
 constexpr Integer moderateSize = powerOfTwo(30);
 
 struct Need {
-    std::vector<Formula> guesses; ///< The first is on trial.
+    std::vector<Formula> guesses; ///< In bytes. The first is on trial.
     bool isTight = false;         ///< One unit less has been seen to fail.
 };
 
@@ -81,6 +81,8 @@ private:
         const bool allSized =
             llvm::none_of(original.gaps, [](const Gap& gap) { return gap.cause == Gap::Cause::NoSize; });
         goal = allSized ? trials.goal(Property::Bounds) : only(Property::Bounds);
+        if (hasIntricateAddress())
+            return false;
         std::map<ir::ObjectId, std::vector<Formula>> guesses = guessSizes(kernel, known);
         for (auto& [object, need] : needs) {
             need.guesses = std::move(guesses[object]);
@@ -91,18 +93,29 @@ private:
         return llvm::all_of(overruns, [&](const ir::Defect* defect) { return learnFrom(*defect); });
     }
 
-    /// In the object's unit.
-    Integer reachOf(const ir::Defect& defect) const {
-        const ir::Event& event = defect.events.front();
-        return ceilDivide(Integer{event.offset} + event.bytes, unitOf(kernel, defect.object));
+    bool hasIntricateAddress() const {
+        for (ir::ValueId id = 0; id < kernel.instructions.size(); ++id)
+            if ((kernel[id].op == ir::Op::Access || kernel[id].op == ir::Op::Atomic) &&
+                known.countOpen(addressInputs(kernel, id).scalars) > mostOpenArguments)
+                return true;
+        return false;
+    }
+
+    /// The object's own unit, unless a byte offset is part of the size.
+    Integer unitFor(ir::ObjectId object, const Formula& bytes) const {
+        const Integer unit = unitOf(kernel, object);
+        return bytes.dividedBy(unit).value_or(0) * unit == bytes ? unit : 1;
+    }
+
+    Formula inUnits(ir::ObjectId object, const Formula& bytes) const {
+        return *bytes.dividedBy(unitFor(object, bytes));
     }
 
     /// Whether some number is enough: only then is it worth trying larger and larger ones.
     bool hasFixedReach(const ir::Defect& defect) const {
-        const Inputs inputs = inputsOf(kernel, defect);
-        return known[{Kind::GlobalSize, 0}].constant() && llvm::all_of(inputs.scalars, [&](std::uint32_t scalar) {
-                   return kernel.scalars[scalar].isFloat || known[{Kind::Scalar, scalar}].constant();
-               });
+        std::set<std::uint32_t> scalars = inputsOf(kernel, defect).scalars;
+        std::erase_if(scalars, [&](std::uint32_t id) { return kernel.scalars[id].isFloat; });
+        return known[{Kind::GlobalSize, 0}].constant() && known.countOpen(scalars) == 0;
     }
 
     /// Leaves out the launches whose indices may overflow.
@@ -110,8 +123,8 @@ private:
         for (std::uint32_t dimension = 0; dimension < launch.dimensions; ++dimension)
             moderate.push_back(known[{Kind::GlobalSize, dimension}]);
         for (const auto& [object, need] : needs)
-            if (!need.guesses.empty() && !llvm::is_contained(moderate, need.guesses.front()))
-                moderate.push_back(need.guesses.front());
+            if (!need.guesses.empty() && !llvm::is_contained(moderate, inUnits(object, need.guesses.front())))
+                moderate.push_back(inUnits(object, need.guesses.front()));
         std::erase_if(moderate, [](const Formula& size) { return size.constant().has_value(); });
         for (const Formula& size : moderate)
             for (const auto& [product, coefficient] : size.terms())
@@ -130,8 +143,9 @@ private:
             goal = only(Property::Bounds);
             return true;
         }
-        const Integer reach = reachOf(defect);
-        const bool looksWrapped = defect.offset < 0 || reach > moderateSize;
+        const Integer unit = unitOf(kernel, defect.object);
+        const Integer reach = Integer{defect.events.front().offset} + defect.events.front().bytes;
+        const bool looksWrapped = defect.offset < 0 || reach > moderateSize * unit;
         if (looksWrapped && !limited) {
             limitToModerateSizes();
             limited = !moderate.empty();
@@ -145,9 +159,10 @@ private:
         std::vector<Formula>& guesses = need->second.guesses;
         const auto valueOf = [&](const Formula& guess) { return guess.valueIn(kernel, defect.configuration); };
         std::erase_if(guesses, [&](const Formula& guess) { return valueOf(guess) < reach; });
-        if (guesses.empty() && hasFixedReach(defect))
-            guesses.emplace_back(trialsRun == 0 ? reach : Integer{std::bit_ceil(static_cast<std::uint64_t>(reach))});
-        need->second.isTight = !guesses.empty() && valueOf(guesses.front()) == reach;
+        if (const std::uint64_t units = ceilDivide(reach, unit); guesses.empty() && hasFixedReach(defect))
+            guesses.emplace_back(unit * (trialsRun == 0 ? units : std::bit_ceil(units)));
+        need->second.isTight =
+            !guesses.empty() && valueOf(guesses.front()) - unitFor(defect.object, guesses.front()) < reach;
         return true;
     }
 
@@ -156,7 +171,8 @@ private:
         ir::Kernel changedKernel = kernel;
         ir::Launch changedLaunch = launch;
         for (const auto& [object, need] : needs) {
-            const Formula bytes = (need.guesses.front() - Integer{shrunk.contains(object)}) * unitOf(kernel, object);
+            const Formula& guess = need.guesses.front();
+            const Formula bytes = shrunk.contains(object) ? guess - unitFor(object, guess) : guess;
             if (kernel.objects[object].bytes)
                 changedKernel.objects[object].bytes = *bytes.constant();
             else
@@ -218,17 +234,19 @@ private:
 
     report::Advice describe(ir::ObjectId id, const Need& need) const {
         const ir::Object& object = kernel.objects[id];
-        const Formula& size = need.guesses.front();
+        const Formula size = inUnits(id, need.guesses.front());
         const std::string formula = size.text(kernel, launch);
         const bool isShared = id == kernel.dynamicShared;
-        const std::string amount = size.constant() ? report::plural(*size.constant(), isShared ? "byte" : "element")
-                                                   : fmt::format("`{}` {}", formula, isShared ? "bytes" : "elements");
+        const bool inBytes = isShared || unitFor(id, need.guesses.front()) != unitOf(kernel, id);
+        const char* unit = inBytes ? "byte" : "element";
+        const std::string amount =
+            size.constant() ? report::plural(*size.constant(), unit) : fmt::format("`{}` {}s", formula, unit);
         report::Advice advice{.kind = report::Advice::Kind::Size};
         advice.text = fmt::format(fmt::runtime(need.isTight ? "{} needs at least {}" : "{} is large enough with {}"),
                                   isShared ? "dynamic shared memory" : '`' + object.name + '`', amount);
         if (!object.bytes)
             advice.facts = isShared ? fmt::format("shared-bytes({})", formula)
-                                    : fmt::format("buffer({}, {})", object.name, formula);
+                                    : fmt::format("buffer{}({}, {})", inBytes ? "-bytes" : "", object.name, formula);
 
         std::vector<std::string> conditions;
         conditions.reserve(positive.size() + moderate.size());

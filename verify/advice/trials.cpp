@@ -23,7 +23,7 @@ unsigned trialsFor(const ir::Kernel& kernel) {
 
 Trials::Trials(const Subject& subject, const Decision& original, std::chrono::steady_clock::time_point deadline)
     : subject(subject), original(original), deadline(deadline),
-      secondsEach(2 + 2 * (original.encodeSeconds + original.solveSeconds + original.replaySeconds)),
+      secondsEach(1 + 2 * (original.encodeSeconds + original.solveSeconds + original.replaySeconds)),
       left(metSolverLimit(original) ? 0 : trialsFor(subject.kernel)) {}
 
 bool Trials::exhausted() const {

@@ -8,6 +8,10 @@
 
 namespace gridproof::verify {
 
+/// An address that rests on more open arguments than this has no simple size, needs more than one precondition, and
+/// makes trials slow.
+inline constexpr std::size_t mostOpenArguments = 4;
+
 class Trials {
 public:
     Trials(const Subject& subject, const Decision& original, std::chrono::steady_clock::time_point deadline);

@@ -118,7 +118,7 @@ private:
         constexpr Integer largestGuess = powerOfTwo(30);
         Integer bytes = kernel.objects[id].space == ir::Space::Global ? 1 << 20 : 1 << 13;
         for (const Formula& guess : guesses[id])
-            bytes = std::max(bytes, std::min(valueOf(guess), largestGuess / unitOf(kernel, id)) * unitOf(kernel, id));
+            bytes = std::max(bytes, std::min(valueOf(guess), largestGuess));
         for (const ir::Event& event : defect.events)
             if (id == defect.object)
                 bytes = std::max(bytes, Integer{event.offset} + event.bytes);

@@ -195,7 +195,9 @@ private:
         const auto& [access, verb] = deeds[static_cast<std::size_t>(event.access.value_or(ir::AccessKind::Read))];
         const std::uint64_t elementBytes = kernel.objects[defect.object].elementBytes;
         const bool isWide = !defect.texel && defect.object != ir::nullObject && event.bytes > elementBytes;
-        return {access, fmt::format("{} {}{}", verb, isWide ? plural(event.bytes, "byte") + " starting at " : "",
+        const bool isCopy = kernel[event.instruction].op == ir::Op::AsyncCopy;
+        return {access, fmt::format("{}{} {}{}", isCopy ? "starts a copy that " : "", verb,
+                                    isWide ? plural(event.bytes, "byte") + " starting at " : "",
                                     elementName(defect.object, event.offset))};
     }
 

@@ -41,10 +41,17 @@ Exit code: 0 proved, 1 defect, 2 bad input, 3 undecided.)";
 
 std::string extensionOf(const std::string& file) { return llvm::sys::path::extension(file).lower(); }
 
+std::optional<Language> impliedLanguage(const std::string& file) {
+    for (const auto& [extension, language] : extensions)
+        if (extensionOf(file) == extension)
+            return language;
+    return std::nullopt;
+}
+
 /// `--kernel` picks among the launches of a spec file: it must not hand one kernel's facts to another.
 void selectKernel(std::vector<Job>& jobs, Options& options) {
     const std::string wanted = selectedKernel(options.facts);
-    if (wanted.empty() || jobs.empty())
+    if (wanted.empty())
         return;
     const auto family = specs::kernelFamily;
     const bool isListed =
@@ -80,6 +87,13 @@ void dropFilesWithoutKernel(std::vector<report::Result>& results) {
         std::erase_if(results, lacksKernel);
 }
 
+void refuseToOverwriteInputs(const Options& options) {
+    for (const Output& output : options.outputs)
+        for (const std::string& operand : options.operands)
+            if (!output.file.empty() && llvm::sys::fs::equivalent(output.file, operand))
+                throw InputError({output.file}, "the report would overwrite this input");
+}
+
 std::vector<Job> jobsOf(const std::string& operand, std::optional<Language> language) {
     if (llvm::sys::fs::is_directory(operand))
         return specFileJobs(operand + "/" + defaultSpecFile, language);
@@ -93,18 +107,24 @@ std::vector<Job> jobsOf(const std::string& operand, std::optional<Language> lang
 } // namespace
 
 Language languageOf(const std::string& file) {
-    for (const auto& [extension, language] : extensions)
-        if (extensionOf(file) == extension)
-            return language;
+    if (const std::optional<Language> language = impliedLanguage(file))
+        return *language;
     throw InputError({file}, "the name ends in neither .cl nor .cu; say which language it is with --opencl or --cuda");
 }
 
 std::vector<Job> specFileJobs(const std::string& path, std::optional<Language> language) {
     std::vector<Job> jobs;
     for (specs::SpecEntry& entry : specs::parseSpecFile(readFile(path), path)) {
-        if (!llvm::sys::fs::exists(entry.file))
-            throw InputError(entry.position, fmt::format("there is no file `{}`", entry.file));
-        jobs.push_back({entry.file, language ? *language : languageOf(entry.file), entry.name, std::move(entry.facts)});
+        Job& job = jobs.emplace_back(Job{.file = entry.file, .name = entry.name, .facts = std::move(entry.facts)});
+        const std::optional<Language> stated = language         ? language
+                                               : entry.language ? entry.language
+                                                                : impliedLanguage(job.file);
+        job.language = stated.value_or(Language::OpenCl);
+        if (!llvm::sys::fs::exists(job.file))
+            job.error.emplace(entry.position, fmt::format("there is no file `{}`", job.file));
+        else if (!stated)
+            job.error.emplace(entry.position,
+                              R"(the name ends in neither .cl nor .cu; add language = "opencl" or "cuda")");
     }
     return jobs;
 }
@@ -113,6 +133,7 @@ int checkCommand(const std::vector<std::string>& arguments) {
     std::optional<Options> options = parseOptions({"gridproof [check]", "[FILE...]", summary, {}, footer}, arguments);
     if (!options)
         return ExitProved;
+    refuseToOverwriteInputs(*options);
     if (options->operands.empty()) {
         if (!llvm::sys::fs::exists(defaultSpecFile))
             throw InputError({}, "no FILE is given, and this folder has no gridproof.toml; see gridproof --help");
@@ -120,18 +141,16 @@ int checkCommand(const std::vector<std::string>& arguments) {
     }
 
     std::vector<Job> jobs;
-    std::vector<report::Result> results;
     for (const std::string& operand : options->operands) {
         try {
             std::ranges::move(jobsOf(operand, options->language), std::back_inserter(jobs));
         } catch (const InputError& error) {
-            results.push_back(report::errorResult(operand, "", error));
+            jobs.push_back({.file = operand, .error = error});
         }
     }
     selectKernel(jobs, *options);
-    std::vector<report::Result> verified = verifyJobs(std::move(jobs), *options);
-    dropFilesWithoutKernel(verified);
-    std::ranges::move(verified, std::back_inserter(results));
+    std::vector<report::Result> results = verifyJobs(std::move(jobs), *options);
+    dropFilesWithoutKernel(results);
     return publish(std::move(results), *options);
 }
 

@@ -23,21 +23,13 @@ struct FormatName {
 constexpr FormatName formatNames[]{
     {"text", ".txt"}, {"json", ".json"}, {"sarif", ".sarif"}, {"junit", ".xml"}, {"html", ".html"}};
 
-std::size_t choice(const std::string& flag, llvm::StringRef value, const std::vector<std::string>& choices) {
-    const auto found = std::ranges::find(choices, value);
-    if (found == choices.end())
-        throw InputError({flag}, fmt::format("`{}` is not one of {}{}", value.str(), fmt::join(choices, ", "),
-                                             didYouMean(value, choices)));
-    return found - choices.begin();
-}
-
 void addFormats(std::vector<Output>& outputs, llvm::StringRef value) {
     std::vector<std::string> names;
     for (const FormatName& format : formatNames)
         names.emplace_back(format.name);
     const auto [list, file] = value.split('=');
     for (const llvm::StringRef name : llvm::split(list, ','))
-        outputs.push_back({static_cast<Format>(choice("--format", name, names)), ""});
+        outputs.push_back({static_cast<Format>(specs::choice({name.str(), {"--format"}}, names)), ""});
     outputs.back().file = file;
 }
 
@@ -86,7 +78,7 @@ verify::Shard parseShard(const std::string& value) {
 void addDumps(verify::Dumps& dumps, llvm::StringRef stages) {
     const std::array members{&dumps.spec, &dumps.ssa, &dumps.summaries, &dumps.queries};
     for (const llvm::StringRef stage : llvm::split(stages, ','))
-        *members[choice("--dump", stage, {"spec", "ssa", "summaries", "queries"})] = true;
+        *members[specs::choice({stage.str(), {"--dump"}}, {"spec", "ssa", "summaries", "queries"})] = true;
 }
 
 /// A compiler's long options have one dash, which would read as a run of short flags.
@@ -202,7 +194,7 @@ private:
             {"-o,--output", "FILE", "Write the report to a file", [this](Value file) { outputFiles.push_back(file); }},
             {"--colour,--color", "auto|always|never", "Default: on a terminal, unless NO_COLOR is set",
              [this](Value when) {
-                 const std::size_t chosen = choice("--colour", when, {"auto", "always", "never"});
+                 const std::size_t chosen = specs::choice({when, {"--colour"}}, {"auto", "always", "never"});
                  options.colour = chosen == 0 ? std::nullopt : std::optional(chosen == 1);
              }},
             {"--baseline", "FILE", "Do not fail on the findings in this file",

@@ -110,6 +110,9 @@ constexpr bool isLaunchFact(Key key) { return key > Key::Kernel && key < Key::De
 /// Where a launch fact first uses `identifier`, if it does.
 std::optional<Position> mention(const Clause& clause, std::string_view identifier);
 
+/// The index of `value` among `choices`. Throws InputError if it is none of them.
+std::size_t choice(const Text& value, const std::vector<std::string>& choices);
+
 /// Throws InputError if there is none of this name.
 Property propertyNamed(const Text& name);
 

@@ -157,17 +157,20 @@ private:
         if (!table.is_table())
             fail(table, "expected a table");
         SpecEntry result{defaults.file, defaults.name, {}, position(table.source())};
+        result.language = defaults.language;
         for (const auto& [key, node] : inFileOrder(*table.as_table())) {
             if (key.text == "file") {
                 result.file = pathBeside(path, scalar(*node).text);
                 result.position = scalar(*node).position;
             } else if (key.text == "name") {
                 result.name = scalar(*node).text;
+            } else if (key.text == "language") {
+                result.language = static_cast<Language>(choice(scalar(*node), {"opencl", "cuda"}));
             } else if (const Term* row = findTerm(key.text)) {
                 addTerm(result.facts, *row, *node);
             } else {
                 std::vector<std::string> known = termNames();
-                known.insert(known.end(), {"file", "name"});
+                known.insert(known.end(), {"file", "name", "language"});
                 unknownKey(key, known);
             }
         }
@@ -246,7 +249,7 @@ std::string formatEntry(const SpecEntry& entry) {
         if (!clauses.empty())
             text += fmt::format("{} = {}\n", row.name, formatClauses(row, clauses));
     }
-    return asComment(entry.remark) + (entry.commentedOut ? asComment(text) : text);
+    return asComment(entry.remark) + text;
 }
 
 } // namespace

@@ -12,8 +12,8 @@ struct SpecEntry {
     std::string name; ///< Tells apart the launches of one kernel. May be empty.
     Facts facts;      ///< The kernel's name and the build options too. See factsOf.
     Position position;
-    std::string remark;        ///< For writing: a comment above the entry.
-    bool commentedOut = false; ///< For writing: the entry is an offer, which the user may enable.
+    std::string remark;               ///< For writing: a comment above the entry.
+    std::optional<Language> language; ///< As read, for a file whose extension does not tell.
 };
 
 /// The entries of the spec file at `path`, each over the file's defaults. Their paths are made relative to the working

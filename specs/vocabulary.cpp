@@ -59,21 +59,14 @@ void expect(bool holds, const Text& value, std::string_view what) {
         throw InputError(value.position, fmt::format("`{}` is not {}", value.text, what));
 }
 
-std::size_t expectOneOf(const Text& value, const std::vector<std::string>& choices) {
-    const auto found = std::ranges::find(choices, value.text);
-    expect(found != choices.end(), value,
-           fmt::format("one of {}{}", fmt::join(choices, ", "), didYouMean(value.text, choices)));
-    return found - choices.begin();
-}
-
 void checkValue(Key key, const Text& value) {
     switch (key) {
     case Key::Let: expect(leadingIdentifier(value.text) == value.text, value, "a name; `requires` limits it"); break;
     case Key::SubGroupSize: expect(isNumberWithin(value.text, 1, 1024), value, "a number from 1 to 1024"); break;
     case Key::Timeout: expect(isNumberWithin(value.text, 0.0, 1e9), value, "a number of seconds"); break;
     case Key::Checks: propertyNamed(value); break;
-    case Key::Allow: expectOneOf(value, {"same-value-writes", "nothing"}); break;
-    case Key::StrictBarriers: expectOneOf(value, {"true", "false"}); break;
+    case Key::Allow: choice(value, {"same-value-writes", "nothing"}); break;
+    case Key::StrictBarriers: choice(value, {"true", "false"}); break;
     default: break;
     }
 }
@@ -103,12 +96,19 @@ std::vector<std::string> termNames() {
     return names;
 }
 
+std::size_t choice(const Text& value, const std::vector<std::string>& choices) {
+    const auto found = std::ranges::find(choices, value.text);
+    expect(found != choices.end(), value,
+           fmt::format("one of {}{}", fmt::join(choices, ", "), didYouMean(value.text, choices)));
+    return found - choices.begin();
+}
+
 Property propertyNamed(const Text& text) {
     std::vector<std::string> names;
     names.reserve(allProperties.size());
     for (const Property property : allProperties)
         names.emplace_back(name(property));
-    return allProperties[expectOneOf(text, names)];
+    return allProperties[choice(text, names)];
 }
 
 void checkValues(Key key, const std::vector<Text>& values, const Position& where) {

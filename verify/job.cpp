@@ -15,7 +15,14 @@ using Outcomes = std::map<std::pair<std::size_t, std::size_t>, Outcome>; ///< By
 std::vector<Job> withoutSweeps(const std::vector<Job>& jobs) {
     std::vector<Job> expanded;
     for (const Job& job : jobs) {
-        for (specs::Case& swept : specs::sweepCases(job.facts)) {
+        std::vector<specs::Case> cases;
+        try {
+            cases = specs::sweepCases(job.facts);
+        } catch (const InputError& error) {
+            expanded.push_back(job);
+            expanded.back().error = error;
+        }
+        for (specs::Case& swept : cases) {
             expanded.push_back(job);
             expanded.back().name = specs::joinLabels(job.name, swept.label);
             expanded.back().facts = std::move(swept.facts);

@@ -27,6 +27,7 @@ struct Job {
     std::optional<std::string> text; ///< Stands in for the file's contents.
     bool gpuVerifyDialect = false;
     std::vector<Positional> positional;
+    std::optional<InputError> error; ///< Bad input that is already known, and is the job's one result.
 };
 
 /// The stages that print their output to standard error.
@@ -57,7 +58,6 @@ struct RunOptions {
 };
 
 /// Verifies in worker processes. The results are in the order of the jobs, and bad input is one of them.
-/// Throws InputError only for a job whose own sweeps are past the limit.
 std::vector<report::Result> runJobs(const std::vector<Job>& jobs, const RunOptions& options);
 
 } // namespace gridproof::verify

@@ -52,6 +52,7 @@ TEST_F(Check, BadInputNamesItsPlaceAndCause) {
         {"k.cl --requires 'n > 0' --requires 'n < 0'", "no launch"},
         {"k.cl --format jsno", "did you mean `json`"},
         {"k.cl --format json --format html", "two reports"},
+        {"k.cl -o ./k.cl", "would overwrite"},
         {"k.cl --shard 3/2", "K/N"},
         {"k.cl -j 0", "from 1 to"},
         {"k.cl --timeout soon", "seconds"},
@@ -114,6 +115,18 @@ TEST_F(Check, ASpecFileHoldsNamedLaunchesAndKernelPicksAmongThem) {
         global = 128)");
     EXPECT_EQ(json("specs").verdicts(), "fill proved, count defect, fill[large] defect");
     EXPECT_EQ(json("specs/gridproof.toml --kernel count").verdicts(), "count defect");
+}
+
+TEST_F(Check, ABadEntryCostsOnlyItself) {
+    write("k.h", fillFacts + fill());
+    write("gridproof.toml", R"([[launch]]
+        file = "gone.cl"
+        [[launch]]
+        file = "k.h"
+        [[launch]]
+        file = "k.h"
+        language = "opencl")");
+    EXPECT_EQ(json("").verdicts(), " error,  error, fill proved");
 }
 
 TEST_F(Check, SweepsAndLaunchesInCommentsConcernOnlyTheirKernel) {

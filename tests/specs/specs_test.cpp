@@ -205,9 +205,7 @@ TEST(SpecFile, MistakesAreErrors) {
 TEST(SpecFile, WrittenTextStaysText) {
     const SpecEntry odd{
         "a \"b\"\\é.cl", "x\ny", fromClauses("arg(n, 007) arg(m, 18446744073709551615)"), {}, "two\nlines"};
-    SpecEntry offer = odd;
-    offer.commentedOut = true;
-    const std::vector<SpecEntry> entries = parseSpecFile(formatSpecFile({odd, offer}, "top\r[x]"), "s.toml");
+    const std::vector<SpecEntry> entries = parseSpecFile(formatSpecFile({odd}, "top\r[x]"), "s.toml");
     ASSERT_EQ(entries.size(), 1U);
     EXPECT_EQ(std::tie(entries[0].file, entries[0].name), std::tie(odd.file, odd.name));
     EXPECT_EQ(listed(entries[0].facts), listed(odd.facts));

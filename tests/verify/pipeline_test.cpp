@@ -40,7 +40,8 @@ TEST(Workers, AFailureCostsOnlyItsOwnTask) {
                                   [&](const Channel& channel) { channel.send(large); },
                               });
     EXPECT_EQ(heard,
-              (std::vector<std::string>{"early; its worker died of signal 9 (Killed)", "it ran out of time",
+              (std::vector<std::string>{"early; its worker died of signal 9 (Killed)",
+                                        "it ran out of time and was stopped; see --timeout",
                                         "gridproof failed: two lines", "its worker exited with status 0", large}));
 }
 
@@ -49,7 +50,7 @@ TEST(Workers, MemoryIsLimited) {
     const Work hoard = [](const Channel& channel) {
         channel.send(std::string(std::size_t{1} << 30, 'x').substr(0, 1));
     };
-    EXPECT_EQ(runAll(Workers(1, 256), {hoard})[0], "it ran out of memory (--memory 256)");
+    EXPECT_EQ(runAll(Workers(1, 256), {hoard})[0], "it ran out of memory at 256 MB; see --memory");
 }
 #endif
 

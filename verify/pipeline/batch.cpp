@@ -45,6 +45,8 @@ private:
     /// Sends what the cache has of the job, and lists its other launches.
     void open(std::size_t index) {
         const Job& job = run.jobs[index];
+        if (job.error)
+            throw InputError(*job.error);
         channel.allow(compileSeconds(checkOptions(job.facts, run.options.checks)));
         if (!sources)
             sources.emplace(job);

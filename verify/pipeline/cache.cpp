@@ -51,7 +51,7 @@ std::string Cache::key(const Job& job, const RunOptions& options, std::string_vi
     };
     // Naming every member makes a new one a compile error here.
     const auto& [requested, sameValue, strict, withinGroups, lockStep, timeout] = options.checks;
-    const auto& [file, language, name, facts, text, dialect, positional] = job;
+    const auto& [file, language, name, facts, text, dialect, positional, error] = job;
     add(fmt::format("{} {} {} {} {} {} {} {} {} {}", fmt::join(requested.values, ","), sameValue, strict, withinGroups,
                     lockStep, timeout, options.advice, options.reproducers, static_cast<int>(language), dialect));
     add(buildIdentity());

@@ -170,7 +170,7 @@ private:
             std::ranges::max_element(decisions, {}, [](const Decision& d) { return severity(worst(d)); });
         const Layout& layout = layouts[shown - decisions.begin()];
         Decision decision = *shown;
-        bool lasting = true;
+        bool lasting = Clock::now() < deadline;
         for (const Decision& other : decisions) {
             for (const Property property : allProperties)
                 decision.status[property] = worse(decision.status[property], other.status[property]);

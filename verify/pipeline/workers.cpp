@@ -176,7 +176,7 @@ private:
             if (events->revents == 0 && Clock::now() >= worker->deadline) {
                 kill(worker->process, SIGKILL);
                 worker->deadline = Clock::time_point::max();
-                worker->failure = "it ran out of time";
+                worker->failure = "it ran out of time and was stopped; see --timeout";
             }
             ++worker;
         }
@@ -219,7 +219,7 @@ private:
         if (WIFSIGNALED(status))
             return fmt::format("its worker died of signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
         if (WEXITSTATUS(status) == outOfMemoryStatus)
-            return fmt::format("it ran out of memory (--memory {})", memoryMegabytes);
+            return fmt::format("it ran out of memory at {} MB; see --memory", memoryMegabytes);
         return fmt::format("its worker exited with status {}", WEXITSTATUS(status));
     }
 

@@ -5,6 +5,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtCXX.h>
 #include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 
@@ -86,13 +87,13 @@ Damage::Span Damage::span(clang::SourceRange range) const {
 }
 
 bool Damage::holds(Span range, clang::SourceLocation location) const {
+    const auto [path, isNew] = inclusions.try_emplace(location.getRawEncoding());
     const clang::SourceManager& sources = parse.context().getSourceManager();
-    for (; location.isValid(); location = sources.getIncludeLoc(sources.getFileID(location))) {
+    for (bool more = isNew; more && location.isValid(); location = sources.getIncludeLoc(sources.getFileID(location))) {
         location = sources.getExpansionLoc(location);
-        if (range.first <= location.getRawEncoding() && location.getRawEncoding() <= range.last)
-            return true;
+        path->second.push_back(location.getRawEncoding());
     }
-    return false;
+    return llvm::any_of(path->second, [&](unsigned at) { return range.first <= at && at <= range.last; });
 }
 
 std::vector<Mention> Damage::mentionsIn(Span range) const {
@@ -118,9 +119,10 @@ void Damage::classify(const CompileError& error) {
         return;
     bool isPlaced = false;
     Span gap{0, ~0U};
+    const unsigned at = offset(error.location);
     for (const auto& [declaration, range] : declarations) {
         if (!holds(range, error.location)) {
-            if (range.last < offset(error.location))
+            if (range.last < at)
                 gap.first = std::max(gap.first, range.last + 1);
             else
                 gap.last = std::min(gap.last, range.first - 1);
@@ -137,7 +139,9 @@ void Damage::classify(const CompileError& error) {
     }
     if (isPlaced)
         return;
-    if (error.location.isInvalid() || (error.fromPreprocessor && parse.isUserCode(error.location)))
+    const bool isFromPreprocessor =
+        error.diagnostic >= clang::diag::DIAG_START_LEX && error.diagnostic < clang::diag::DIAG_START_PARSE;
+    if (error.location.isInvalid() || (isFromPreprocessor && parse.isUserCode(error.location)))
         throw explain(error);
     // The parser skipped this stretch. If it was device code, what it declared is lost.
     const std::vector<Mention> skipped = mentionsIn(gap);
@@ -191,6 +195,46 @@ std::optional<CompileError> Damage::inKernel(const clang::FunctionDecl& kernel) 
     return std::nullopt;
 }
 
+std::optional<std::vector<Mention>> Damage::inStatement(const clang::Stmt& statement) const {
+    std::vector<Span> blocks;
+    bool isDamaged = false;
+    for (std::vector<const clang::Stmt*> pending{&statement}; !pending.empty();) {
+        const clang::Stmt* node = pending.back();
+        pending.pop_back();
+        if (llvm::isa<clang::CompoundStmt>(node) && node->getBeginLoc().isFileID() && node->getEndLoc().isFileID()) {
+            blocks.push_back(span(node->getSourceRange()));
+        } else if (llvm::isa<clang::IfStmt, clang::ForStmt, clang::WhileStmt, clang::DoStmt, clang::CXXForRangeStmt>(
+                       node)) {
+            llvm::copy_if(node->children(), std::back_inserter(pending), std::identity());
+        } else {
+            forEachNode(node, [&](const clang::Stmt& part) {
+                isDamaged |= llvm::isa<clang::Expr>(part) && llvm::cast<clang::Expr>(part).containsErrors();
+                if (const auto* group = dyn_cast<clang::DeclStmt>(&part))
+                    isDamaged |= llvm::any_of(group->decls(), std::mem_fn(&clang::Decl::isInvalidDecl));
+            });
+        }
+    }
+    const Span range = span(statement.getSourceRange());
+    const auto isOwn = [&](clang::SourceLocation location) {
+        return holds(range, location) && llvm::none_of(blocks, [&](Span block) { return holds(block, location); });
+    };
+    std::vector<Mention> names = mentionsIn(range);
+    isDamaged |= llvm::any_of(errors, [&](const CompileError& error) { return isOwn(error.location); }) ||
+                 llvm::any_of(names, [&](const Mention& name) {
+                     return brokenNames.contains(name.name) && isOwn(name.location);
+                 });
+    return isDamaged ? std::optional(std::move(names)) : std::nullopt;
+}
+
+std::optional<std::vector<Mention>> Damage::droppedBetween(clang::SourceLocation after,
+                                                           clang::SourceLocation before) const {
+    const Span gap{span(after).last + 1, offset(before) - 1};
+    std::vector<Mention> names = mentionsIn(gap);
+    const bool isEmpty =
+        names.empty() && llvm::none_of(errors, [&](const CompileError& error) { return holds(gap, error.location); });
+    return isEmpty ? std::nullopt : std::optional(std::move(names));
+}
+
 std::vector<clang::SourceLocation> Damage::lostUses(const clang::FunctionDecl& kernel) const {
     std::vector<clang::SourceLocation> lost;
     const clang::SourceManager& sources = parse.context().getSourceManager();
@@ -199,7 +243,8 @@ std::vector<clang::SourceLocation> Damage::lostUses(const clang::FunctionDecl& k
         understood.insert(declaration.getLocation());
         const bool isIntact = !inDeclaration(declaration);
         forEachNode(declaration.getBody(), [&](const clang::Stmt& node) {
-            if (const auto* reference = dyn_cast<clang::DeclRefExpr>(&node))
+            if (const auto* reference = dyn_cast<clang::DeclRefExpr>(&node);
+                reference && !declaration.hasAttr<clang::CUDAGlobalAttr>())
                 understood.insert(reference->getLocation());
         });
         return isIntact;

@@ -12,10 +12,12 @@
 #include "frontend/parse.h"
 
 #include <map>
+#include <unordered_map>
 
 namespace clang {
 class Decl;
-}
+class Stmt;
+} // namespace clang
 
 namespace gridproof::frontend {
 
@@ -29,6 +31,12 @@ public:
 
     /// An error that affects this declaration itself.
     std::optional<CompileError> inDeclaration(const clang::Decl& declaration) const;
+
+    /// The names that a statement spells, if it is damaged outside the blocks within it, which answer for themselves.
+    std::optional<std::vector<Mention>> inStatement(const clang::Stmt& statement) const;
+
+    /// The names in a stretch of source from which the parser has kept nothing. Nothing if it is empty.
+    std::optional<std::vector<Mention>> droppedBetween(clang::SourceLocation after, clang::SourceLocation before) const;
 
     /// The places in damaged code that spell the kernel's name, and that Clang could not resolve to a function.
     std::vector<clang::SourceLocation> lostUses(const clang::FunctionDecl& kernel) const;
@@ -55,6 +63,8 @@ private:
     std::vector<std::pair<unsigned, Mention>> mentions; ///< By offset.
     std::vector<std::pair<const clang::Decl*, Span>> declarations;
     std::map<const clang::IdentifierInfo*, CompileError> brokenNames;
+    /// For each place asked about: its offset, and those of the #include lines that lead to it.
+    mutable std::unordered_map<unsigned, std::vector<unsigned>> inclusions;
 };
 
 } // namespace gridproof::frontend

@@ -4,6 +4,7 @@
 #include "frontend/emit.h"
 #include "frontend/host/program.h"
 #include "frontend/resolve.h"
+#include "frontend/toolkit.h"
 #include "support/spelling.h"
 
 #include <clang/AST/DeclTemplate.h>
@@ -29,7 +30,10 @@ public:
     ClangUnit(const Source& source, Invocation options)
         : invocation(std::move(options)), parse(source, invocation),
           rules{invocation.uniformGroups, !source.gpuVerifyDialect},
-          unknownCalls(source.gpuVerifyDialect ? UnknownCalls::AssumedPure : UnknownCalls::Unmodelled) {
+          unknownCalls(source.gpuVerifyDialect ? UnknownCalls::AssumedPure : UnknownCalls::Unmodelled) {}
+
+    /// Finds the kernels. Apart from the constructor, so that what the parse saw outlives an error.
+    void open(const Source& source) {
         const std::vector<CompileError>& errors = parse.observed().errors;
         if (source.language == Language::OpenCl && !errors.empty())
             throw InputError(errors[0].position, errors[0].message);
@@ -43,6 +47,15 @@ public:
                                                         source.language == Language::Cuda ? "__global__" : "__kernel"));
         for (clang::FunctionDecl* function : chosen)
             list(*function);
+    }
+
+    const Observations& observed() const { return parse.observed(); }
+
+    /// How many kernels compile errors keep from being verified.
+    std::size_t faults() const {
+        return llvm::count_if(functions, [&](const clang::FunctionDecl* function) {
+            return damage->inKernel(*function) || (function->isTemplated() && !damage->lostUses(*function).empty());
+        });
     }
 
     const std::vector<KernelInfo>& kernels() const override { return infos; }
@@ -143,6 +156,12 @@ private:
             if (!damage->inDeclaration(function))
                 info.obstacle = fmt::format("{}; name an instantiation with --kernel '{}<...>'", cause, info.name);
         }
+        // Clang has no dynamic parallelism, and says so in terms of overloads.
+        if (const std::optional<CompileError> error = damage->inKernel(function))
+            for (const clang::SourceLocation launch : parse.observed().launches)
+                if (const Position at = parse.position(launch);
+                    at.line == error->position.line && at.file == error->position.file)
+                    info.obstacle = fmt::format("it launches a kernel at line {}, which is not modelled", at.line);
         functions.push_back(&function);
         infos.push_back(std::move(info));
     }
@@ -157,10 +176,40 @@ private:
     std::vector<KernelInfo> infos; ///< One for each of `functions`.
 };
 
+struct Attempt {
+    Attempt(const Source& source, const Invocation& invocation)
+        : unit(std::make_unique<ClangUnit>(source, invocation)) {
+        try {
+            unit->open(source);
+            faults = unit->faults();
+        } catch (const InputError& thrown) {
+            error = thrown;
+            faults = unit->observed().errors.empty() ? 0 : ~std::size_t{0};
+        }
+    }
+
+    std::unique_ptr<ClangUnit> unit;
+    std::optional<InputError> error;
+    std::size_t faults = 0;
+};
+
 } // namespace
 
 std::unique_ptr<Unit> compile(const Source& source) {
-    return std::make_unique<ClangUnit>(source, invocationFor(source));
+    const Invocation invocation = invocationFor(source);
+    Attempt attempt(source, invocation);
+    if (attempt.faults != 0 && source.language == Language::Cuda && !source.gpuVerifyDialect)
+        if (const std::string toolkit = findToolkit(invocation.toolkitHint); !toolkit.empty()) {
+            const std::size_t missing = attempt.unit->observed().missingHeaders.size();
+            Attempt second(source, withToolkit(source, toolkit, attempt.unit->observed()));
+            // With as many faults, the errors that remain once the headers are found say more.
+            if (std::pair(second.faults, second.unit->observed().missingHeaders.size()) <
+                std::pair(attempt.faults, missing))
+                attempt = std::move(second);
+        }
+    if (attempt.error)
+        throw InputError(*attempt.error);
+    return std::move(attempt.unit);
 }
 
 std::string fingerprint(const Source& source) { return hashInputs(source, invocationFor(source)); }

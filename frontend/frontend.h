@@ -15,6 +15,7 @@ struct Source {
     std::optional<std::string> text;   ///< Stands in for the file's contents, as when a repair is tried.
     std::optional<specs::Text> kernel; ///< Only this kernel, or this instantiation, which is made if need be.
     bool gpuVerifyDialect = false;     ///< Declares GPUVerify's annotations and the legacy CUDA that its users have.
+    std::string cacheFolder;           ///< For the precompiled headers of a CUDA toolkit. Empty for none.
 };
 
 struct KernelInfo {

@@ -2,6 +2,7 @@
 
 #include "frontend/compile_commands.h"
 #include "frontend/embedded.h"
+#include "frontend/toolkit.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -139,9 +140,9 @@ struct UserOptions {
 
     /// A toolkit's headers would hide the built-in ones, so they are kept for when those are not enough.
     void addFolder(const char* option, const std::string& path) {
-        if (exists(fs::path(path) / "crt/host_defines.h"))
+        if (isToolkit(path))
             toolkit = path;
-        else
+        else if (fs::path(path).filename() != "cccl" || !isToolkit(fs::path(path).parent_path()))
             arguments.insert(arguments.end(), {option, path});
     }
 };
@@ -163,8 +164,8 @@ void addHostFolders(Words& words) {
             UserOptions::exists(library + "/vector"))
             folders = {library, fmt::format("/usr/include/" GRIDPROOF_MULTIARCH "/c++/{}", version),
                        library + "/backward"};
-    folders.insert(folders.end(), {fmt::format("{}clang", embeddedRoot), GRIDPROOF_CLANG_HEADERS, "/usr/local/include",
-                                   "/usr/include/" GRIDPROOF_MULTIARCH, "/usr/include"});
+    folders.insert(folders.end(), {fmt::format("{}clang", embeddedRoot), "/usr/local/include",
+                                   "/usr/include/" GRIDPROOF_MULTIARCH, "/usr/include", GRIDPROOF_CLANG_HEADERS});
     for (const std::string& folder : folders)
         words.insert(words.end(), {"-internal-isystem", folder});
 }
@@ -187,7 +188,7 @@ void addOpenClOptions(Invocation& invocation, const Source& source, const UserOp
     addEmbeddedFolder(words, "clang");
 }
 
-void addCudaOptions(Invocation& invocation, const Source& source, const UserOptions& user) {
+void addCudaOptions(Invocation& invocation, const Source& source, const UserOptions& user, const std::string& toolkit) {
     // The built-in headers need C++17, which takes nearly all older code. So a -cl-std meant for other files is
     // harmless.
     const llvm::StringRef year = llvm::StringRef(user.standard).rsplit("++").second;
@@ -196,16 +197,20 @@ void addCudaOptions(Invocation& invocation, const Source& source, const UserOpti
 
     Words& words = invocation.arguments;
     append(words, cudaOptions);
-    words.insert(words.end(), {"-std=gnu++" + (isNewer ? year.str() : "17"),
-                               fmt::format("-D__CUDA_ARCH__={}", architecture), "-include", "gridproof_cuda.h"});
-    addEmbeddedFolder(words, "cuda");
+    words.insert(words.end(),
+                 {"-std=gnu++" + (isNewer ? year.str() : "17"), fmt::format("-D__CUDA_ARCH__={}", architecture),
+                  "-include", toolkit.empty() ? "gridproof_cuda.h" : "gridproof_toolkit.h"});
+    addEmbeddedFolder(words, toolkit.empty() ? "cuda" : "toolkit");
     addEmbeddedFolder(words, "clang/cuda_wrappers");
     addHostFolders(words);
+    if (!toolkit.empty())
+        words.insert(words.end(), {"-idirafter", toolkit + "/cccl", "-idirafter", toolkit, "-idirafter",
+                                   fmt::format("{}cuda", embeddedRoot)});
 }
 
 } // namespace
 
-Invocation invocationFor(const Source& source) {
+Invocation invocationFor(const Source& source, const std::string& toolkit) {
     Invocation invocation{.language = source.language};
     const specs::BuildOptions& build = source.build;
     UserOptions user;
@@ -227,7 +232,10 @@ Invocation invocationFor(const Source& source) {
     append(words, commonOptions);
     if (source.gpuVerifyDialect)
         addEmbeddedFolder(words, "gpuverify");
-    (source.language == Language::Cuda ? addCudaOptions : addOpenClOptions)(invocation, source, user);
+    if (source.language == Language::Cuda)
+        addCudaOptions(invocation, source, user, toolkit);
+    else
+        addOpenClOptions(invocation, source, user);
     if (source.gpuVerifyDialect)
         words.insert(words.end(), {"-include", "gridproof_gpuverify.h"});
     words.insert(words.end(), user.arguments.begin(), user.arguments.end());

@@ -1,14 +1,16 @@
 #include "frontend/parse.h"
 
 #include "frontend/embedded.h"
+#include "frontend/toolkit.h"
 #include "support/files.h"
 
 #include <clang/AST/ASTConsumer.h>
-#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/Stack.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Parse/Parser.h>
+#include <clang/Serialization/ASTWriter.h>
 #include <fmt/format.h>
 #include <llvm/Support/BLAKE3.h>
 #include <llvm/Support/BuryPointer.h>
@@ -72,8 +74,7 @@ public:
         llvm::SmallString<128> message;
         diagnostic.FormatDiagnostic(message);
         CompileError error{.location = diagnostic.getLocation(), .message = message.str().str()};
-        error.fromPreprocessor =
-            diagnostic.getID() >= clang::diag::DIAG_START_LEX && diagnostic.getID() < clang::diag::DIAG_START_PARSE;
+        error.diagnostic = diagnostic.getID();
         if (error.location.isValid())
             locate(error, diagnostic.getSourceManager());
         observed.errors.push_back(std::move(error));
@@ -140,6 +141,8 @@ public:
     }
 
     void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override {
+        if (isCuda && inUserCode && !sources.isWrittenInCommandLineFile(name.getLocation()))
+            observed.macros.push_back(name.getIdentifierInfo()->getName().str());
         if (directive->getPrevious() != nullptr && inUserCode)
             observed.changedMacros.push_back(name.getIdentifierInfo());
     }
@@ -167,6 +170,8 @@ public:
                 preprocessor.getImmediateMacroName(latest) == "__global__")
                 observed.kernelMarkers.push_back(latest);
         }
+        if (token.is(clang::tok::lesslessless))
+            observed.launches.push_back(latest);
         previous = token.getKind();
     }
 
@@ -191,7 +196,7 @@ struct Session {
     std::unique_ptr<clang::Parser> parser;
     Observer* observer = nullptr;
 
-    Session(const Source& source, const Invocation& invocation) {
+    Session(const Source& source, const Invocation& invocation, clang::TranslationUnitKind kind = clang::TU_Complete) {
         std::unique_ptr<llvm::MemoryBuffer> text = readSource(source);
         std::vector<const char*> arguments;
         for (const std::string& argument : invocation.arguments)
@@ -212,13 +217,54 @@ struct Session {
         sources.overrideFileContents(file, std::move(text));
         sources.setMainFileID(sources.createFileID(file, {}, clang::SrcMgr::C_User));
 
-        compiler->createPreprocessor(clang::TU_Complete);
+        compiler->createPreprocessor(kind);
         clang::Preprocessor& preprocessor = compiler->getPreprocessor();
         auto callbacks = std::make_unique<Observer>(preprocessor, observed);
         observer = callbacks.get();
         preprocessor.addPPCallbacks(std::move(callbacks));
         preprocessor.setPreprocessToken(true);
         preprocessor.setTokenWatcher([this](const clang::Token& token) { observer->see(token); });
+    }
+
+    /// False if the precompiled header that it was given is stale or damaged.
+    bool prepare(const std::string& precompiledHeader, std::unique_ptr<clang::ASTConsumer> consumer) {
+        clang::Preprocessor& preprocessor = compiler->getPreprocessor();
+        compiler->createASTContext();
+        if (precompiledHeader.empty()) {
+            preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(),
+                                                             compiler->getLangOpts());
+        } else {
+            compiler->createPCHExternalASTSource(precompiledHeader, {}, false, nullptr, false);
+            if (compiler->getASTContext().getExternalSource() == nullptr)
+                return false;
+        }
+        compiler->getASTContext().setASTMutationListener(consumer->GetASTMutationListener());
+        compiler->setASTConsumer(std::move(consumer));
+        compiler->createSema(preprocessor.TUKind, nullptr);
+        parser = std::make_unique<clang::Parser>(preprocessor, compiler->getSema(), false);
+        return true;
+    }
+
+    /// With `allOnDevice`, a variable of the program needs no `__device__`.
+    void parse(bool allOnDevice) {
+        clang::noteBottomOfStack();
+        clang::Sema& sema = compiler->getSema();
+        compiler->getPreprocessor().EnterMainSourceFile();
+        parser->Initialize();
+        clang::Parser::DeclGroupPtrTy group;
+        clang::Sema::ModuleImportState imports{};
+        for (bool done = parser->ParseFirstTopLevelDecl(group, imports); !done;
+             done = parser->ParseTopLevelDecl(group, imports)) {
+            if (sema.getLangOpts().OpenCL) // Each time, as Clang's own header ends by disabling all.
+                for (const char* extension : enabledExtensions)
+                    sema.getOpenCLOptions().enable(extension);
+            if (allOnDevice && group)
+                for (clang::Decl* declaration : group.get())
+                    if (llvm::isa<clang::VarDecl>(declaration) && !declaration->hasAttrs() &&
+                        !llvm::cast<clang::VarDecl>(declaration)->getType().isConstQualified())
+                        declaration->addAttr(clang::CUDADeviceAttr::Create(sema.Context, declaration->getLocation()));
+        }
+        sema.TUScope = parser->getCurScope(); // Facts are parsed in it later.
     }
 
     /// A limit ends `work` by an exception. Clang is built without them and is left half-way, so it is abandoned.
@@ -235,6 +281,20 @@ struct Session {
     }
 };
 
+/// What other compilers accept, and what Clang goes on to read as they do.
+bool isHarmless(const CompileError& error, const Parse& parse, const Source& source) {
+    if (error.diagnostic == clang::diag::err_redefinition_different_typedef && source.gpuVerifyDialect) {
+        const llvm::StringRef rest = parse.compiler().getSourceManager().getCharacterData(error.location);
+        return rest.starts_with("size_t"); // GPUVerify's has 32 bits.
+    }
+    // `__device__ __shared__` in a function.
+    return error.diagnostic == clang::diag::err_cuda_nonstatic_constdev &&
+           llvm::any_of(parse.observed().mentions, [&](const Mention& mention) {
+               return mention.name->isStr("shared") && parse.position(mention.location).line == error.position.line &&
+                      parse.position(mention.location).file == error.position.file;
+           });
+}
+
 } // namespace
 
 struct Parse::State : Session {
@@ -242,34 +302,17 @@ struct Parse::State : Session {
 };
 
 Parse::Parse(const Source& source, const Invocation& invocation) : state(std::make_unique<State>(source, invocation)) {
-    clang::noteBottomOfStack();
-    clang::CompilerInstance& instance = compiler();
-    clang::Preprocessor& preprocessor = instance.getPreprocessor();
-    preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(), instance.getLangOpts());
-    instance.createASTContext();
-    instance.setASTConsumer(std::make_unique<clang::ASTConsumer>());
-    instance.createSema(clang::TU_Complete, nullptr);
-    clang::Sema& sema = instance.getSema();
-    state->parser = std::make_unique<clang::Parser>(preprocessor, sema, false);
-
-    state->guarded([&] {
-        preprocessor.EnterMainSourceFile();
-        parser().Initialize();
-
-        clang::Parser::DeclGroupPtrTy group;
-        clang::Sema::ModuleImportState imports{};
-        for (bool done = parser().ParseFirstTopLevelDecl(group, imports); !done;) {
-            if (source.language == Language::OpenCl) // Each time, as Clang's own header ends by disabling all.
-                for (const char* extension : enabledExtensions)
-                    sema.getOpenCLOptions().enable(extension);
-            done = parser().ParseTopLevelDecl(group, imports);
-        }
-    });
-    sema.TUScope = parser().getCurScope(); // Facts are parsed in it later.
-    preprocessor.setTokenWatcher([this](const clang::Token&) {
+    if (!state->prepare(invocation.precompiledHeader, std::make_unique<clang::ASTConsumer>())) {
+        std::remove(invocation.precompiledHeader.c_str());
+        state = std::make_unique<State>(source, invocation);
+        state->prepare({}, std::make_unique<clang::ASTConsumer>());
+    }
+    state->guarded([&] { state->parse(source.gpuVerifyDialect && source.language == Language::Cuda); });
+    compiler().getPreprocessor().setTokenWatcher([this](const clang::Token&) {
         if (state->observer->tokens++ > 2 * maximumTokens)
             throw InputError({}, "a macro in the facts expands to too many tokens");
     });
+    std::erase_if(observed().errors, [&](const CompileError& error) { return isHarmless(error, *this, source); });
     for (CompileError& error : observed().errors)
         if (error.position.file.empty())
             error.position.file = source.path;
@@ -287,6 +330,21 @@ LineRange Parse::lines(clang::SourceRange range) const { return linesOf(compiler
 
 bool Parse::isUserCode(SourceLocation location) const {
     return location.isValid() && !compiler().getSourceManager().isInSystemHeader(location);
+}
+
+std::string precompile(const std::string& header, const Invocation& invocation) {
+    Session session(
+        {.path = fmt::format("{}libraries.h", embeddedRoot), .language = invocation.language, .text = header},
+        invocation, clang::TU_Prefix);
+    clang::CompilerInstance& compiler = *session.compiler;
+    const auto buffer = std::make_shared<clang::PCHBuffer>();
+    session.prepare({}, std::make_unique<clang::PCHGenerator>(compiler.getPreprocessor(), compiler.getModuleCache(),
+                                                              "-", "", buffer, std::nullopt));
+    session.guarded([&] { session.parse(false); });
+    if (!session.observed.errors.empty())
+        return {};
+    compiler.getASTConsumer().HandleTranslationUnit(compiler.getASTContext());
+    return {buffer->Data.begin(), buffer->Data.end()};
 }
 
 std::string hashInputs(const Source& source, const Invocation& invocation) {
@@ -308,6 +366,8 @@ std::string hashInputs(const Source& source, const Invocation& invocation) {
         add(argument);
     add(invocation.uniformGroups ? "uniform" : "partial");
     add(session.observer->probed);
+    if (source.language == Language::Cuda)
+        add(toolkitIdentity(findToolkit(invocation.toolkitHint)));
     for (const std::string& path : session.observed.files) {
         add(path);
         if (const auto file = session.compiler->getFileManager().getOptionalFileRef(path))

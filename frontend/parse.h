@@ -24,7 +24,7 @@ struct CompileError {
     Position position; ///< In the user's code, if the error is in a header that this code led to.
     std::string message;
     const clang::FunctionDecl* instantiation = nullptr; ///< The one that was being made.
-    bool fromPreprocessor = false;
+    unsigned diagnostic = 0;                            ///< Clang's number for it.
 };
 
 /// An identifier that reached the parser from the user's code, other than as a member.
@@ -39,6 +39,8 @@ struct Observations {
     std::vector<Mention> mentions;                    ///< CUDA only.
     std::vector<clang::SourceLocation> kernelMarkers; ///< Each `__global__`.
     std::vector<specs::Text> missingHeaders;          ///< CUDA only: host code may need what is not installed.
+    std::vector<clang::SourceLocation> launches;      ///< Each `<<<`.
+    std::vector<std::string> macros;                  ///< That the user's files define.
     std::vector<clang::IdentifierInfo*> changedMacros;
     std::vector<LineRange> skipped;
     std::vector<std::string> files; ///< On disk.
@@ -63,6 +65,9 @@ private:
     struct State;
     std::unique_ptr<State> state;
 };
+
+/// The precompiled form of a header with this text, or nothing if it has an error.
+std::string precompile(const std::string& header, const Invocation& invocation);
 
 /// Runs only the preprocessor's directives, and hashes the options and every file that they lead to.
 std::string hashInputs(const Source& source, const Invocation& invocation);

@@ -56,7 +56,7 @@ Value Interpreter::enter(const FunctionDecl& declared, const Pointer& self, cons
     const llvm::SaveAndRestore caller(memory.position);
     const std::size_t firstJump = jumps.size();
     const Pointer result = temporary();
-    frames.push_back({&function, {}, self, result});
+    frames.push_back({&function, {}, self, result, damaged.contains(function.getCanonicalDecl())});
     for (const auto& [parameter, argument] : llvm::zip(function.parameters(), arguments)) {
         const Pointer place = frames.back().variables[parameter] = temporary(parameter->getNameAsString());
         memory.store(place, shape(parameter->getType()), argument);
@@ -99,6 +99,7 @@ Value Interpreter::enter(const FunctionDecl& declared, const Pointer& self, cons
         }
     run(function.getBody());
     land(firstJump, clang::Stmt::ReturnStmtClass);
+    jumps.resize(firstJump);
     Value value =
         function.getReturnType()->isVoidType() ? Value() : memory.load(result, shape(function.getReturnType()));
     for (const auto& [variable, place] : frames.back().variables)

@@ -23,7 +23,7 @@ public:
     Interpreter(const Parse& file, const Damage& known, const Functions& launching, Memory& into)
         : parse(file), context(file.context()), damage(known), leadsToLaunch(launching), memory(into) {}
 
-    /// Whether its body is intact, and has no jump that the run cannot follow.
+    /// Whether it has a body, with no jump that the run cannot follow.
     bool canRun(const clang::FunctionDecl& function);
 
     /// With unknown arguments. At the start of the program, the globals have their initial values.
@@ -38,6 +38,7 @@ private:
         const clang::FunctionDecl* function = nullptr;
         std::map<const clang::ValueDecl*, Pointer> variables;
         Pointer self, result;
+        bool isDamaged = false;
     };
 
     /// A state on its way to the end of a loop, a switch or the function, or to a label.
@@ -67,6 +68,7 @@ private:
     // statements.cpp
     void run(const clang::Stmt* statement);
     void runBlock(const clang::CompoundStmt& block);
+    void runUnread(const std::vector<Mention>& names, const clang::Stmt* remains);
     void runSwitch(const clang::SwitchStmt& choice);
     void runTry(const clang::CXXTryStmt& attempt);
     void declare(const clang::VarDecl& variable);
@@ -132,6 +134,7 @@ private:
     std::map<const clang::Decl*, Pointer> globals; ///< Functions too.
     std::map<const clang::Type*, Shape> shapes;
     std::map<const clang::FunctionDecl*, bool> runnable;
+    Functions damaged;
     std::size_t steps = 0;
     unsigned depth = 0;     ///< Of the expression at hand.
     unsigned summaries = 0; ///< Loops around the statement at hand that run once for all their iterations.

@@ -190,7 +190,7 @@ private:
                 start(function, false);
             for (const auto& [callee, location] : survey.references.at(function))
                 if (isKernel(*callee) && escaped.contains(callee))
-                    startOrLeaveOpen(callee, location, "the kernel is launched through its address");
+                    startOrLeaveOpen(callee, location, "the kernel is handed to code that is not followed");
         }
     }
 

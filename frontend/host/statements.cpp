@@ -39,14 +39,29 @@ bool hasPlainJumps(const Stmt* body) {
     return isPlain;
 }
 
+Block::Kind kindOf(const clang::VarDecl& variable, Block::Kind otherwise) {
+    const clang::ASTContext& context = variable.getASTContext();
+    const clang::CXXRecordDecl* record = context.getBaseElementType(variable.getType())->getAsCXXRecordDecl();
+    return variable.getType().isConstant(context) &&
+                   (record == nullptr || (record->isLiteral() && !record->hasMutableFields()))
+               ? Block::Kind::Constant
+               : otherwise;
+}
+
 } // namespace
 
 bool Interpreter::canRun(const clang::FunctionDecl& function) {
     const auto [entry, isNew] = runnable.try_emplace(function.getCanonicalDecl());
-    if (isNew)
-        entry->second = function.hasBody() && !function.isDependentContext() &&
-                        !damage.inDeclaration(*function.getDefinition()) && hasPlainJumps(function.getBody());
-    return entry->second;
+    if (!isNew || !function.hasBody() || function.isDependentContext() || !hasPlainJumps(function.getBody()))
+        return entry->second;
+    if (!damage.inDeclaration(*function.getDefinition()))
+        return entry->second = true;
+    // Its damaged statements can be told from the others only in a plain block, from which no goto can have been lost.
+    const auto* body = dyn_cast<clang::CompoundStmt>(function.getBody());
+    damaged.insert(function.getCanonicalDecl());
+    return entry->second = !function.getDefinition()->isInvalidDecl() && !llvm::isa<clang::CXXMethodDecl>(function) &&
+                           !function.isTemplateInstantiation() && body != nullptr && body->getBeginLoc().isFileID() &&
+                           llvm::none_of(body->body(), llvm::IsaPred<clang::LabelStmt>);
 }
 
 void Interpreter::runFromOutside(const clang::FunctionDecl& function,
@@ -58,11 +73,10 @@ void Interpreter::runFromOutside(const clang::FunctionDecl& function,
     steps = depth = summaries = 0;
     for (const clang::VarDecl* variable : variables) {
         memory.position = parse.position(variable->getLocation());
-        const bool isConstant = variable->getType().isConstant(context);
-        const Pointer place{
-            memory.allocate({isConstant ? Block::Kind::Constant : Block::Kind::Global, variable->getNameAsString()})};
+        const Block::Kind kind = kindOf(*variable, Block::Kind::Global);
+        const Pointer place{memory.allocate({kind, variable->getNameAsString()})};
         globals[variable->getCanonicalDecl()] = place;
-        if (damage.inDeclaration(*variable) || !(isConstant || isStart))
+        if (damage.inDeclaration(*variable) || !(kind == Block::Kind::Constant || isStart))
             continue;
         if (variable->hasInit())
             initialise(place, variable->getType(), variable->getInit());
@@ -121,7 +135,7 @@ void Interpreter::declare(const clang::VarDecl& variable) {
             branch(truth({}), [&] { memory.escape(evaluate(variable.getInit())); }, [] {});
         return;
     }
-    const Pointer place = temporary(variable.getNameAsString());
+    const Pointer place{memory.allocate({kindOf(variable, Block::Kind::Local), variable.getNameAsString()})};
     frames.back().variables[&variable] = place;
     if (variable.isStaticLocal() && variable.hasInit() && !variable.getInit()->isEvaluatable(context))
         branch(truth({}), [&] { initialise(place, variable.getType(), variable.getInit()); }, [] {});
@@ -131,10 +145,43 @@ void Interpreter::declare(const clang::VarDecl& variable) {
         memory.escape(place);
 }
 
+/// Code that did not compile may change whatever it names, call whatever it names, and leave by any jump.
+void Interpreter::runUnread(const std::vector<Mention>& names, const Stmt* remains) {
+    if (!memory.state.isReachable)
+        return;
+    forEachNode(remains, [&](const Stmt& node) {
+        if (const auto* reference = dyn_cast<clang::DeclRefExpr>(&node);
+            reference && reference->getDecl()->getAsFunction())
+            memory.escape(placeOf(*reference->getDecl()));
+    });
+    for (const auto& [variable, place] : frames.back().variables)
+        if (llvm::any_of(names,
+                         [name = variable->getIdentifier()](const Mention& mention) { return mention.name == name; }))
+            memory.escape(place);
+    memory.clobberEscaped(true);
+    if (remains != nullptr && llvm::isa<clang::Expr, clang::DeclStmt>(remains))
+        return;
+    for (const Stmt::StmtClass kind : {Stmt::BreakStmtClass, Stmt::ContinueStmtClass, Stmt::ReturnStmtClass})
+        jumps.push_back({kind, nullptr, memory.state});
+}
+
 void Interpreter::runBlock(const clang::CompoundStmt& block) {
     const std::size_t first = jumps.size();
     std::vector<Pointer> destroyed;
+    const bool isSuspect = frames.back().isDamaged && block.getBeginLoc().isFileID() && block.getEndLoc().isFileID();
+    clang::SourceLocation passed = block.getLBracLoc();
+    const auto runDropped = [&](clang::SourceLocation next) {
+        if (const auto names = isSuspect ? damage.droppedBetween(passed, next) : std::nullopt)
+            runUnread(*names, nullptr);
+    };
     for (const Stmt* child : block.body()) {
+        runDropped(child->getBeginLoc());
+        passed = child->getEndLoc();
+        if (const auto names = isSuspect ? damage.inStatement(*child) : std::nullopt) {
+            memory.position = parse.position(child->getBeginLoc());
+            runUnread(*names, child);
+            continue;
+        }
         if (const auto* label = dyn_cast<clang::LabelStmt>(child)) {
             land(first, Stmt::GotoStmtClass, label->getDecl());
             child = label->getSubStmt();
@@ -149,6 +196,7 @@ void Interpreter::runBlock(const clang::CompoundStmt& block) {
                         record != nullptr && !record->hasTrivialDestructor() && parse.isUserCode(record->getLocation()))
                         destroyed.push_back(placeOf(*variable));
     }
+    runDropped(block.getRBracLoc());
     // Destructors are unknown code, which runs on every way out.
     for (const Pointer& object : destroyed)
         for (std::size_t way = first; way <= jumps.size(); ++way) {

@@ -49,7 +49,7 @@ private:
             throw InputError(*job.error);
         channel.allow(compileSeconds(checkOptions(job.facts, run.options.checks)));
         if (!sources)
-            sources.emplace(job);
+            sources.emplace(job, run.options.cacheFolder);
         OpenJob& state = jobs[index];
         const bool isKnown = !run.options.cacheFolder.empty() && lookUp(job, state);
 

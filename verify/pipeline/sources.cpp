@@ -8,7 +8,8 @@
 
 namespace gridproof::verify {
 
-Sources::Sources(const Job& anyJob) : job(anyJob), mainText(job.text ? *job.text : readFile(job.file)) {}
+Sources::Sources(const Job& anyJob, std::string cacheFolder)
+    : job(anyJob), mainText(job.text ? *job.text : readFile(job.file)), headerCache(std::move(cacheFolder)) {}
 
 const specs::Comments& Sources::comments(const std::string& file) {
     auto known = commentsByFile.find(file);
@@ -25,6 +26,7 @@ const specs::Comments& Sources::comments(const std::string& file) {
 frontend::Source Sources::source(const specs::Facts& facts) const {
     frontend::Source source{.path = job.file, .language = job.language, .build = specs::buildOptions(facts)};
     source.text = job.text;
+    source.cacheFolder = headerCache;
     source.gpuVerifyDialect = job.gpuVerifyDialect;
     if (const specs::Clause* kernel = specs::find(facts, specs::Key::Kernel))
         source.kernel = kernel->values[0];

@@ -14,7 +14,7 @@ namespace gridproof::verify {
 /// Serves the jobs of one source file. Every member throws InputError on bad input.
 class Sources {
 public:
-    explicit Sources(const Job& anyJob);
+    explicit Sources(const Job& anyJob, std::string cacheFolder = {});
 
     const std::string& text() const { return mainText; }
 
@@ -36,6 +36,7 @@ private:
 
     const Job& job;
     std::string mainText;
+    std::string headerCache;
     std::map<std::string, specs::Comments> commentsByFile;
     std::list<Compiled> compiled;
     double compileSeconds = 0;

@@ -50,6 +50,7 @@ template <class T>
 using Same = typename Enable<sizeof(T) != 0, T>::Type;
 } // namespace __gridproof
 
+#ifndef __GP_TOOLKIT
 struct uint3 {
     unsigned x, y, z;
 };
@@ -60,6 +61,7 @@ struct dim3 {
     __GP_BOTH constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
     __GP_BOTH constexpr operator uint3() const { return {x, y, z}; }
 };
+#endif
 
 #define __GP_COMPONENT(register, name)                                                                                 \
     __declspec(property(get = __fetch_builtin_##name)) unsigned name;                                                  \

@@ -3,8 +3,10 @@
 
 #include <gridproof/vectors.h>
 
+#ifndef __GP_TOOLKIT
 typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t;
 enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeClamp, cudaBoundaryModeTrap };
+#endif
 
 /// Applies `fetch` to each way of reading a texture.
 #define __GP_TEXTURE_FETCHES(fetch)                                                                                    \
@@ -44,6 +46,7 @@ __GP_SURFACE(surf2DLayered, 3, (int x, int y, int z), (x, y, z))
 #undef __GP_SURFACE
 #undef __GP_LIST
 
+#ifndef __GP_TOOLKIT
 enum cudaTextureReadMode { cudaReadModeElementType, cudaReadModeNormalizedFloat };
 
 struct cudaExtent {
@@ -56,3 +59,4 @@ struct cudaPitchedPtr {
     void* ptr;
     size_t pitch, xsize, ysize;
 };
+#endif

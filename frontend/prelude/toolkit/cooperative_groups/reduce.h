@@ -1,0 +1,2 @@
+// The built-in groups are modelled, and those of the toolkit are not.
+#include "../../cuda/cooperative_groups/reduce.h"

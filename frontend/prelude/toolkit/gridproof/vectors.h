@@ -1,0 +1,1 @@
+// The toolkit has declared the vector types.

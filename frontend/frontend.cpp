@@ -196,8 +196,15 @@ struct Attempt {
 } // namespace
 
 std::unique_ptr<Unit> compile(const Source& source) {
-    const Invocation invocation = invocationFor(source);
+    Invocation invocation = invocationFor(source);
     Attempt attempt(source, invocation);
+    // A source that fails without a vendor's extension is meant for a device that has it, and the prelude may declare
+    // it.
+    if (attempt.faults != 0 && !attempt.unit->observed().unknownExtensions.empty()) {
+        for (const std::string& extension : attempt.unit->observed().unknownExtensions)
+            invocation.arguments.push_back("-D" + extension);
+        attempt = Attempt(source, invocation);
+    }
     if (attempt.faults != 0 && source.language == Language::Cuda && !source.gpuVerifyDialect)
         if (const std::string toolkit = findToolkit(invocation.toolkitHint); !toolkit.empty()) {
             const std::size_t missing = attempt.unit->observed().missingHeaders.size();

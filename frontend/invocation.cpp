@@ -199,11 +199,14 @@ void addCudaOptions(Invocation& invocation, const Source& source, const UserOpti
     append(words, cudaOptions);
     words.insert(words.end(),
                  {"-std=gnu++" + (isNewer ? year.str() : "17"), fmt::format("-D__CUDA_ARCH__={}", architecture),
-                  "-include", toolkit.empty() ? "gridproof_cuda.h" : "gridproof_toolkit.h"});
+                  fmt::format("-D__CUDA_ARCH_LIST__={}", architecture), "-include",
+                  toolkit.empty() ? "gridproof_cuda.h" : "gridproof_toolkit.h"});
     addEmbeddedFolder(words, toolkit.empty() ? "cuda" : "toolkit");
     addEmbeddedFolder(words, "clang/cuda_wrappers");
     addHostFolders(words);
-    if (!toolkit.empty())
+    if (toolkit.empty())
+        words.emplace_back("-D__NVCC__"); // The toolkit's headers would take it as leave to use nvcc's extensions.
+    else
         words.insert(words.end(), {"-idirafter", toolkit + "/cccl", "-idirafter", toolkit, "-idirafter",
                                    fmt::format("{}cuda", embeddedRoot)});
 }

@@ -147,6 +147,11 @@ public:
             observed.changedMacros.push_back(name.getIdentifierInfo());
     }
 
+    void PragmaOpenCLExtension(SourceLocation, const clang::IdentifierInfo* name, SourceLocation, unsigned) override {
+        if (name->getName().starts_with("cl_") && !name->hasMacroDefinition())
+            observed.unknownExtensions.push_back(name->getName().str());
+    }
+
     void SourceRangeSkipped(clang::SourceRange range, SourceLocation end) override {
         if (inUserCode)
             observed.skipped.push_back(linesOf(sources, {range.getBegin(), end}));

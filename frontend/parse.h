@@ -41,6 +41,7 @@ struct Observations {
     std::vector<specs::Text> missingHeaders;          ///< CUDA only: host code may need what is not installed.
     std::vector<clang::SourceLocation> launches;      ///< Each `<<<`.
     std::vector<std::string> macros;                  ///< That the user's files define.
+    std::vector<std::string> unknownExtensions;       ///< That a pragma enables although their macro is not defined.
     std::vector<clang::IdentifierInfo*> changedMacros;
     std::vector<LineRange> skipped;
     std::vector<std::string> files; ///< On disk.

@@ -1,6 +1,7 @@
 #include "frontend/toolkit.h"
 
 #include "frontend/embedded.h"
+#include "frontend/parse.h"
 #include "support/files.h"
 
 #include <fmt/format.h>

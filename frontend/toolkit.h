@@ -1,9 +1,11 @@
 // An installed CUDA toolkit, for kernels that need more than the built-in headers: CUB, libcu++, tensor cores.
 #pragma once
 
-#include "frontend/parse.h"
+#include "frontend/invocation.h"
 
 namespace gridproof::frontend {
+
+struct Observations;
 
 bool isToolkit(const std::string& includeFolder);
 

@@ -1,0 +1,1 @@
+gridproof_tests(frontend USES frontend)

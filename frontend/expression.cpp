@@ -378,6 +378,9 @@ private:
         std::ranges::copy(names.scope.names(), std::back_inserter(candidates));
         for (const Builtin& builtin : builtins)
             candidates.emplace_back(builtin.name);
+        // Of two that differ only in case, the one that starts alike.
+        std::ranges::sort(candidates, {},
+                          [&](const std::string& name) { return std::pair(name[0] != token.text[0], name); });
         const std::string near = didYouMean(token.text, candidates);
         const bool isCompound = tokens[first + 1].text == "::" || (tokens[first + 1].text == "(" && near.empty());
         if (token.kind != Token::Kind::Identifier || isCompound || std::ranges::count(candidates, token.text) != 0) {

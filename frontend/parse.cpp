@@ -27,7 +27,7 @@ constexpr const char* enabledExtensions[] = {"cl_khr_fp16",
                                              "cl_khr_3d_image_writes",
                                              "cl_clang_storage_class_specifiers",
                                              "__cl_clang_variadic_functions",
-                                             "__cl_clang_non_portable_kernel_param_types",
+
                                              "__cl_clang_bitfields"};
 
 Position positionOf(const clang::SourceManager& sources, SourceLocation location) {

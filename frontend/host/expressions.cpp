@@ -170,6 +170,10 @@ Value Interpreter::choose(const clang::ConditionalOperator& choice, bool isRead)
 }
 
 void Interpreter::initialise(const Pointer& target, QualType type, const clang::Expr* initialiser) {
+    if (const auto* full = dyn_cast<clang::ExprWithCleanups>(initialiser)) {
+        initialise(target, type, full->getSubExpr());
+        return destroyTemporaries(*full);
+    }
     initialiser = essence(initialiser);
     const auto* list = dyn_cast<clang::InitListExpr>(initialiser);
     if (const auto* construction = dyn_cast<clang::CXXConstructExpr>(initialiser)) {
@@ -397,6 +401,15 @@ Value Interpreter::binary(const clang::BinaryOperator& operation) {
                                  : arithmetic(operation.getOpcode(), first, second, operation.getType(), pointee);
 }
 
+/// Their destructors are unknown code. The temporaries themselves escaped when they were made.
+void Interpreter::destroyTemporaries(const clang::ExprWithCleanups& full) {
+    forEachNode(&full, [&](const Stmt& node) {
+        if (const auto* bound = dyn_cast<clang::CXXBindTemporaryExpr>(&node);
+            bound && bound->getTemporary()->getDestructor())
+            memory.clobberEscaped(parse.isUserCode(bound->getTemporary()->getDestructor()->getLocation()));
+    });
+}
+
 /// Of anything else: its parts may or may not run, and whatever they name may change or be called.
 Value Interpreter::evaluateOther(const clang::Expr& expression) {
     if (Value known = expression.isPRValue() ? constantOf(expression, context) : Value(); known.index() != 0)
@@ -423,6 +436,11 @@ Value Interpreter::evaluate(const clang::Expr* whole) {
     const llvm::SaveAndRestore nested(depth, depth + 1);
     if (++steps > mostSteps || depth > deepest)
         throw TooLong();
+    if (const auto* full = dyn_cast<clang::ExprWithCleanups>(whole)) {
+        Value value = evaluate(full->getSubExpr());
+        destroyTemporaries(*full);
+        return value;
+    }
     const clang::Expr& expression = *essence(whole);
     if (const auto* conversion = dyn_cast<clang::CastExpr>(&expression))
         return convert(*conversion);

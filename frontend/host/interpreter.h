@@ -86,6 +86,7 @@ private:
 
     // expressions.cpp. The value of an lvalue is a Pointer to it.
     Value evaluate(const clang::Expr* expression);
+    void destroyTemporaries(const clang::ExprWithCleanups& full);
     Value evaluateOther(const clang::Expr& expression);
     Value read(const clang::Expr* lvalue);
     Pointer pointerFrom(const Value& value);

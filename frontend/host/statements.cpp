@@ -167,7 +167,7 @@ void Interpreter::runUnread(const std::vector<Mention>& names, const Stmt* remai
 
 void Interpreter::runBlock(const clang::CompoundStmt& block) {
     const std::size_t first = jumps.size();
-    std::vector<Pointer> destroyed;
+    std::vector<std::pair<Pointer, bool>> destroyed; // With whether the destructor is the program's own.
     const bool isSuspect = frames.back().isDamaged && block.getBeginLoc().isFileID() && block.getEndLoc().isFileID();
     clang::SourceLocation passed = block.getLBracLoc();
     const auto runDropped = [&](clang::SourceLocation next) {
@@ -192,18 +192,21 @@ void Interpreter::runBlock(const clang::CompoundStmt& block) {
             for (const clang::Decl* declaration : group->decls())
                 if (const auto* variable = dyn_cast<clang::VarDecl>(declaration);
                     variable && variable->hasLocalStorage())
-                    if (const auto* record = variable->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-                        record != nullptr && !record->hasTrivialDestructor() && parse.isUserCode(record->getLocation()))
-                        destroyed.push_back(placeOf(*variable));
+                    if (const auto* record =
+                            variable->getType().getNonReferenceType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+                        record != nullptr && record->hasDefinition() && !record->hasTrivialDestructor() &&
+                        (!variable->getType()->isReferenceType() ||
+                         llvm::isa_and_nonnull<clang::ExprWithCleanups>(variable->getInit())))
+                        destroyed.emplace_back(placeOf(*variable), parse.isUserCode(record->getLocation()));
     }
     runDropped(block.getRBracLoc());
     // Destructors are unknown code, which runs on every way out.
-    for (const Pointer& object : destroyed)
+    for (const auto& [object, isOwn] : destroyed)
         for (std::size_t way = first; way <= jumps.size(); ++way) {
             State& leaving = way < jumps.size() ? jumps[way].state : memory.state;
             std::swap(leaving, memory.state);
             memory.escape(object);
-            memory.clobberEscaped(true);
+            memory.clobberEscaped(isOwn);
             std::swap(leaving, memory.state);
         }
 }

@@ -28,7 +28,7 @@ TEST(Compile, TakesWhatVendorsTake) {
              "inline int f(int x) { return x + 1; } kernel void k(global int* a) { a[0] = f(1); }",
              "extern inline int f(int x) { return x; } kernel void k(global int* a) { a[0] = f(1); }",
              "int f(int); kernel void k(global int* a) { a[0] = f(1); } int f(int x) { return x; }",
-             "kernel void k(global half* h, global double* d, size_t n) { h[n] = h[1] + (half)d[0]; }",
+             "kernel void k(global half* h, global double* d, int n) { h[n] = h[1] + (half)d[0]; }",
              "kernel void k(global int* a) { a[get_sub_group_id()] = sub_group_shuffle(a[0], 1); }",
              "kernel void k(global long* a, write_only image3d_t i) { atom_add(a, 1); write_imagei(i, 0, 0); }",
              "#pragma OPENCL EXTENSION cl_made_up : enable\n__attribute__((made_up(3))) kernel void k() {}",

@@ -145,6 +145,21 @@ TEST_F(Check, ACommentMakesItsInstantiations) {
     EXPECT_EQ(json("k.cu --kernel 'step<2>'").verdicts(), "step<2>[two] defect");
 }
 
+TEST_F(Check, HostCodeGivesTheFactsThatTheUserDoesNot) {
+    write("k.cu", "__global__ void fill(int *out, int n) { if (threadIdx.x < n) out[threadIdx.x] = 0; }\n"
+                  "int main() { int *d;\n"
+                  "    cudaMalloc(&d, 40 * sizeof(int));\n"
+                  "    fill<<<1, 64>>>(d, 40); }\n");
+    const Finished derived = run("k.cu");
+    EXPECT_EQ(derived.code, 0);
+    EXPECT_TRUE(contains(derived.out, "from k.cu:3: buffer(out, 40)"));
+    EXPECT_EQ(run("k.cu --arg n=41").code, 1);
+    const Finished contradicted = run("k.cu --requires 'n < 40'");
+    EXPECT_EQ(contradicted.code, 0);
+    EXPECT_TRUE(contains(contradicted.out, "set aside"));
+    EXPECT_EQ(run("k.cu --requires 'n < 0 && n > 0'").code, 2);
+}
+
 TEST_F(Check, BuildOptionsAreJoinedOrSeparate) {
     write("inc/n.h", "#if __OPENCL_C_VERSION__ != 200 || A != 1\n#error\n#endif\n");
     write("k.cl", "#include <n.h>\n" + fillFacts + fill());

@@ -89,19 +89,30 @@ private:
         }
         lower();
 
-        usesHost = planned.host.has_value();
-        if (usesHost) {
+        if (planned.host)
+            hostFacts = planned.host->facts;
+        for (;;) {
             try {
                 return decideAndExplain(resolve());
             } catch (const InputError& error) {
-                // The user's facts win. If they are at fault themselves, the error comes again.
-                usesHost = false;
-                outcome.skips.clear();
-                notes.push_back(fmt::format("the facts of the launch at {} were set aside: {}",
-                                            where(planned.host->origin), error.what()));
+                if (hostFacts.empty())
+                    throw;
+                yieldHostFacts(error);
             }
         }
-        return decideAndExplain(resolve());
+    }
+
+    /// The user's facts win: first over the host's values, and then over all that it gives.
+    void yieldHostFacts(const InputError& conflict) {
+        const auto isValue = [](const specs::Clause& clause) {
+            return clause.key == Key::Arg || clause.key == Key::Requires;
+        };
+        if (std::erase_if(hostFacts, isValue) == 0)
+            hostFacts.clear();
+        outcome.skips.clear();
+        notes = {fmt::format("the {} from the launch at {} were set aside: {}",
+                             hostFacts.empty() ? "facts" : "argument values", where(planned.host->origin),
+                             conflict.what())};
     }
 
     void lower() {
@@ -117,7 +128,7 @@ private:
             if (std::ranges::find(outcome.skips, clause, &Skip::clause) == outcome.skips.end())
                 given.push_back(task.job.facts[clause]);
         given = overlay(overlay(planned.comments, positionalFacts(task.job.positional, kernel)), given);
-        return usesHost ? overlay(planned.host->facts, given) : given;
+        return overlay(hostFacts, given);
     }
 
     /// False if none of the job's facts is left that uses the name.
@@ -217,10 +228,10 @@ private:
     }
 
     void describeHost() {
-        if (!usesHost)
+        if (hostFacts.empty())
             return;
         notes.push_back(fmt::format("launched at {}", where(planned.host->origin)));
-        for (const specs::Clause& derived : planned.host->facts) {
+        for (const specs::Clause& derived : hostFacts) {
             const bool holds = std::ranges::any_of(facts, [&](const specs::Clause& clause) {
                 return toString(clause) == toString(derived) && clause.values[0].position == derived.values[0].position;
             });
@@ -285,7 +296,7 @@ private:
     frontend::Unit* unit = nullptr;
     std::size_t index = 0;
     ir::Kernel kernel;
-    bool usesHost = false;
+    Facts hostFacts;
     Facts facts; ///< All layers, as last resolved.
     std::vector<std::string> notes;
     double lowerSeconds = 0, resolveSeconds = 0;

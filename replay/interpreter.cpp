@@ -73,7 +73,7 @@ private:
 
     Register computeFloat(const Step& step, const ir::Instruction& instruction) {
         const auto& operation = std::get<ir::FloatOperation>(instruction.detail);
-        std::array<ir::Bits, 4> bits{};
+        std::array<ir::Bits, 8> bits;
         if (instruction.operands.size() > bits.size())
             return {0, opaque | step.source};
         Taint taint = 0;
@@ -86,7 +86,8 @@ private:
         if (operation.op != ir::FloatOp::Library)
             return result(step, ir::evaluateFloat(operation.op, step.width, operands), taint);
         machine.budget -= 4;
-        const std::optional<std::uint64_t> value = callLibrary(operation.function, step.width, operands);
+        const std::optional<std::uint64_t> value =
+            callLibrary(operation.function, kernel.language, step.width, operands);
         return value ? Register{*value, taint} : Register{0, opaque | step.source};
     }
 

@@ -7,7 +7,9 @@
 
 namespace gridproof::replay {
 
-/// Nothing for a function that is not known here.
-std::optional<std::uint64_t> callLibrary(std::string_view name, unsigned width, std::span<const ir::Bits> operands);
+/// `name` is that of FloatOperation::function, where ".1" picks one of several results. Nothing if it is not known
+/// here.
+std::optional<std::uint64_t> callLibrary(std::string_view name, Language language, unsigned width,
+                                         std::span<const ir::Bits> operands);
 
 } // namespace gridproof::replay

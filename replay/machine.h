@@ -153,7 +153,9 @@ struct Machine {
     std::map<ir::Extent, Group> groups;
     std::deque<Item> items;
     std::vector<Item*> woken;
-    std::vector<Group*> groupsAtGridSync;
+    std::vector<Group*> groupsAtGridSync; ///< With all their members.
+    const Item* firstAtGridSync = nullptr;
+    const Item* firstExited = nullptr;
 
     Taints taints;
     Memory memory{kernel, start, taints};

@@ -33,25 +33,31 @@ bool match(const Machine& machine, const Arrival& a, const Arrival& b) {
     return a.sync == b.sync && machine.trail.isSame(a.iterations, b.iterations);
 }
 
+bool isGridWide(const Arrival& arrival) { return arrival.sync->scope == ir::Scope::Device; }
+
+/// A grid sync counts threads, so it waits for ever for one that has exited.
 bool needsExited(const Machine& machine, const Arrival& arrival) {
-    return machine.kernel.language == Language::OpenCl ||
+    return machine.kernel.language == Language::OpenCl || isGridWide(arrival) ||
            (machine.subject.options.strictBarriers && !arrival.sync->matchesByName);
 }
 
 /// Whether `waiter` waits for `other`, which can never come.
 bool isStranded(const Machine& machine, const Item& waiter, const Item& other) {
-    if (waiter.state != State::Waiting || !waiter.arrival.members.has(other.linear))
+    const auto needs = [](const Item& a, const Item& b) {
+        return a.state == State::Waiting &&
+               (a.group == b.group ? a.arrival.members.has(b.linear) : isGridWide(a.arrival));
+    };
+    if (!needs(waiter, other))
         return false;
     if (other.state == State::Exited)
         return needsExited(machine, waiter.arrival);
-    return other.state == State::Waiting && other.arrival.members.has(waiter.linear) &&
-           !match(machine, waiter.arrival, other.arrival);
+    return needs(other, waiter) && !match(machine, waiter.arrival, other.arrival);
 }
 
 void diverge(Machine& machine, const Item& waiter, const Item& other) {
     machine.findings.addDivergence(waiter, other);
     machine.noteObstacle("it comes after a divergent barrier", waiter.arrival.site);
-    waiter.group->isHalted = true;
+    waiter.group->isHalted = other.group->isHalted = true;
 }
 
 /// All who can share a sub-group or a tile with it.
@@ -72,7 +78,8 @@ bool diverges(Machine& machine, const Item& item) {
         return item.group->isHalted;
     };
     const Group& group = *item.group;
-    if (divergesFrom(group.firstWaiting) || divergesFrom(group.firstExited))
+    if (divergesFrom(group.firstWaiting) || divergesFrom(group.firstExited) || divergesFrom(machine.firstAtGridSync) ||
+        divergesFrom(machine.firstExited))
         return true;
     if (group.waitingInParts == 0)
         return false;
@@ -127,15 +134,10 @@ void releaseGroup(Machine& machine, Group& group) {
 
 void releaseGridIfComplete(Machine& machine, Group& group) {
     std::vector<Group*>& arrived = machine.groupsAtGridSync;
-    const Arrival& arrival = group.firstWaiting->arrival;
-    if (!arrived.empty() &&
-        (arrived.front()->firstWaiting->arrival.sync != arrival.sync ||
-         !machine.trail.isSame(arrived.front()->firstWaiting->arrival.iterations, arrival.iterations)))
-        return machine.noteObstacle("its groups wait at different grid syncs, one", arrival.site);
     arrived.push_back(&group);
     if (arrived.size() < machine.start.groupCount())
         return;
-    const std::uint64_t flags = arrival.agreed.front();
+    const std::uint64_t flags = std::exchange(machine.firstAtGridSync, nullptr)->arrival.agreed.front();
     std::vector<AgentId> agents;
     for (Group* each : std::exchange(arrived, {})) {
         agents.push_back(each->agent);
@@ -147,7 +149,7 @@ void releaseGridIfComplete(Machine& machine, Group& group) {
 void releaseGroupIfComplete(Machine& machine, Group& group) {
     if (group.waiting == 0 || group.waiting + group.exited < group.members.size())
         return;
-    if (group.firstWaiting->arrival.sync->scope == ir::Scope::Device)
+    if (isGridWide(group.firstWaiting->arrival))
         releaseGridIfComplete(machine, group);
     else
         releaseGroup(machine, group);
@@ -209,6 +211,8 @@ void arrive(Machine& machine, Item& item, ir::ValueId value) {
         return releasePartIfComplete(machine, item);
     if (group.firstWaiting == nullptr)
         group.firstWaiting = &item;
+    if (machine.firstAtGridSync == nullptr && isGridWide(arrival))
+        machine.firstAtGridSync = &item;
     releaseGroupIfComplete(machine, group);
 }
 
@@ -222,6 +226,8 @@ void leave(Machine& machine, Item& item) {
         return;
     if (group.firstExited == nullptr || (item.isSuspect && !group.firstExited->isSuspect))
         group.firstExited = &item;
+    if (machine.firstExited == nullptr)
+        machine.firstExited = &item;
     const Members near = neighboursOf(machine, item);
     for (std::uint32_t linear = near.first; linear < near.end && group.waitingInParts > 0; ++linear) {
         const Item* other = group.members[linear];

@@ -38,7 +38,8 @@ def with_slip(dice: random.Random, program: Program) -> Program:
               if array.length({argument: low for argument, (low, _) in program.ranges.items()}) > 1]
     if arrays and dice.random() < 0.15:
         name, array = dice.choice(arrays)
-        return replace(program, arrays=program.arrays | {name: replace(array, size=(array.size[0] - 1, *array.size[1:]))})
+        shorter = replace(array, size=(array.size[0] - 1, array.size[1], array.size[2]))
+        return replace(program, arrays=program.arrays | {name: shorter})
     # The first statement only names the IDs.
     slips = [(path, slip) for path, each in program.body.walk() if path[:1] != (0,) for slip in slips_of(dice, each)]
     if not slips:
@@ -67,6 +68,8 @@ def smaller(program: Program) -> Iterator[Program]:
     cuts = [(size(cut) - size(each), path, cut) for path, each in program.body.walk() for cut in cuts_of(each)]
     for _, path, cut in sorted(cuts, key=lambda entry: entry[:2]):
         yield replace(program, body=program.body.replaced(path, cut))
+    if program.largest_n:
+        yield replace(program, largest_n=0)
     if program.groups != 1:
         yield replace(program, groups=1)
     for name, (low, high) in program.ranges.items():

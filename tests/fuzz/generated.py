@@ -16,7 +16,7 @@ from tree import Program, Sample
 from verifier import Answer, Verifier, Witness
 
 SAMPLES_FOR_PROOF = 8
-MOST_SHRINKING_TRIES = 300
+CUTS_AT_ONCE, MOST_SHRINKING_TRIES = 6, 300
 
 
 def launch_of(program: Program, sample: Sample) -> Launch:
@@ -54,7 +54,7 @@ class Batch:
 
         def shows(witness: Witness) -> bool | None:
             arguments = {name: witness.scalars[name] for name in SCALARS}
-            if any(not low <= arguments[name] <= high for name, (low, high) in program.ranges.items()):
+            if any(not low <= arguments[name] <= high for name, (low, high) in program.declared_ranges().items()):
                 return False
             if witness.launch is None:
                 return None
@@ -74,7 +74,8 @@ def shrink(program: Program, failure: Judgement, verifier: Verifier, oclgrind: O
     """Tries the cuts in order, in batches, and goes on from the same place after each that keeps the failure."""
     position, tries, has_shrunk = 0, 0, False
     while tries < MOST_SHRINKING_TRIES:
-        cuts = [cut.renamed(f"k{index:02}") for index, cut in enumerate(islice(smaller(program), position, position + 6))]
+        some = islice(smaller(program), position, position + CUTS_AT_ONCE)
+        cuts = [cut.renamed(f"k{index:02}") for index, cut in enumerate(some)]
         if not cuts and not has_shrunk:
             break
         if not cuts:
@@ -84,7 +85,7 @@ def shrink(program: Program, failure: Judgement, verifier: Verifier, oclgrind: O
         tries += len(cuts)
         for cut in cuts:
             judgement = batch.judge(cut)
-            if judgement.outcome == failure.outcome and (judgement.detail == failure.detail or failure.outcome != "CRASH"):
+            if (judgement.outcome, judgement.detail) == (failure.outcome, failure.detail):
                 program, failure, has_shrunk = cut.renamed(program.name), judgement, True
                 break
             position += 1

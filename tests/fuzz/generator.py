@@ -15,6 +15,8 @@ from tree import TYPES, Array, Program, Sample, block
 
 WIDE_VALUES = (0, 1, 2, 7, 255, 256, 2 ** 31 - 1, 2 ** 31, 2 ** 32 - 2, 2 ** 32 - 1)
 ROOMY = 1024
+OPENCL_WIDTHS: tuple[int | str, ...] = (2, 3, 4, 4, 4, 6, 8, 8, 8, 12, "m")
+CUDA_WIDTHS: tuple[int | str, ...] = (8, 16, 32, 32, 40, 64)
 
 
 def contents(dice: random.Random, program: Program, name: str, length: int, style: int) -> bytes:
@@ -52,8 +54,7 @@ def empty_program(dice: random.Random, name: str, is_cuda: bool) -> Program:
     def element() -> str:
         return dice.choice(("int", "int", "uint", "uint", "short", "uchar", "long"))
 
-    widths: tuple[int | str, ...] = (8, 16, 32, 32, 40, 64) if is_cuda else (2, 3, 4, 4, 4, 6, 8, 8, 8, 12, "m")
-    width = dice.choice(widths)
+    width = dice.choice(CUDA_WIDTHS if is_cuda else OPENCL_WIDTHS)
     low = dice.randint(0, 3)
     groups: int | str = dice.choice((1, 2) if is_cuda else (1, 2, 2, 3))
     spaces = {"a": "global", "b": "global", "in": "global", "table": "global", "out": "global", "queue": "global",
@@ -66,6 +67,7 @@ def empty_program(dice: random.Random, name: str, is_cuda: bool) -> Program:
                    local=(width, 2 if width in (2, 4, 8, 16) and dice.random() < 0.2 else 1),
                    offset=0 if is_cuda or dice.random() < 0.9 else dice.randint(1, 5),
                    ranges={"n": (low, low + dice.randint(0, 5)), "m": (dice.randint(1, 2), dice.randint(2, 4))},
+                   largest_n=dice.choice((0, 0, 0, 0, 0, 300, 2 ** 20)),
                    input_limit=dice.choice((0, 0, 2, 5)), counts_from_zero=dice.random() < 0.5, arrays=arrays,
                    variables={"n": "int", "m": "int", "w": "uint"} |
                    {variable: id_type for variable in ("lid", "gid", "group", "size", "total")})
@@ -73,7 +75,8 @@ def empty_program(dice: random.Random, name: str, is_cuda: bool) -> Program:
 
 def clean_runs(dice: random.Random, program: Program, count: int) -> list[Run]:
     """Empty if any has a defect. Raises Unusable."""
-    simulator, runs = Simulator(program), []
+    simulator = Simulator(program)
+    runs: list[Run] = []
     for sample in samples(dice, program, count):
         runs.append(Run(simulator, sample, fuel=1500, backwards=len(runs) % 2 == 1))
         if runs[-1].defect:
@@ -106,7 +109,8 @@ def correct_program(dice: random.Random, name: str, is_cuda: bool) -> Program:
         wanted = dice.randint(2, 4)
         for _ in range(12):
             pools = list(snippets.uniform), list(snippets.varying)
-            added = [*([snippets.barrier()] if len(statements) > 1 and dice.random() < 0.4 else []), snippets.statement()]
+            added = [snippets.barrier()] if len(statements) > 1 and dice.random() < 0.4 else []
+            added.append(snippets.statement())
             try:
                 if clean_runs(dice, replace(program, body=block(*statements, *added)), 2):
                     statements.append(block(*added))

@@ -8,7 +8,7 @@ from typing import Callable, Iterable, NamedTuple
 from verifier import Answer, Witness
 
 FAULTS = ("FALSE PROOF", "FALSE ALARM", "CRASH")
-CRASHED = re.compile(r"worker|internal error|^exit -")
+CRASHED = re.compile(r"worker|gridproof failed|^exit -")
 
 
 class Judgement(NamedTuple):

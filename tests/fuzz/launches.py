@@ -12,8 +12,8 @@ from oclgrind import Argument, Launch, Parameter
 FORMATS = {"char": "b", "uchar": "B", "short": "h", "ushort": "H", "int": "i", "uint": "I", "long": "q", "ulong": "Q",
            "half": "e", "float": "f", "double": "d"}
 FLAG_NAMES = {"local_size": "local", "num_groups": "groups", "global_size": "global", "global_offset": "offset"}
-UNSUPPORTED_FLAGS = ("alias", "may-alias", "window", "image", "sweep", "sub-group-size", "warp-sync", "only-intra-group",
-                     "only-divergence", "checks")
+UNSUPPORTED_FLAGS = ("alias", "may-alias", "window", "image", "sweep", "sub-group-size", "warp-sync",
+                     "only-intra-group", "only-divergence", "checks")
 NUMBERS = (0, 1, 2, 3, 4, 5, 8, 16, 17, 31, 32, 33, 64, 65, 100, 128, 129, 256)
 MOST_ITEMS, LARGEST_BUFFER, UNDECLARED_BYTES = 1024, 1 << 18, {"local": 1 << 14, "constant": 1 << 14, "global": 1 << 17}
 
@@ -52,8 +52,10 @@ class Draw:
         mentioned = [int(number) for number in re.findall(r"\b\d+\b", required) if int(number) <= 4096]
         for name in [each.name for each in parameters if each.space == "private"] + facts.get("let", []):
             self.values[name] = dice.choice([*NUMBERS, *mentioned])
-        macros = re.findall(r"^#define (\w+) +(\d+)\s*$", source, re.M) + re.findall(r"(\w+)=(\d+)", " ".join(facts.get("D", [])))
-        fixed = re.findall(r"(?:__requires\(|^|&& )(\w+) == (\d+)(?=\)|$| &&)", "\n".join([source, *facts.get("requires", [])]), re.M)
+        macros = re.findall(r"^#define (\w+) +(\d+)\s*$", source, re.M)
+        macros += re.findall(r"(\w+)=(\d+)", " ".join(facts.get("D", [])))
+        fixed = re.findall(r"(?:__requires\(|^|&& )(\w+) == (\d+)(?=\)|$| &&)",
+                           "\n".join([source, *facts.get("requires", [])]), re.M)
         self.values |= {name: int(number) for name, number in macros + fixed}
         self.values |= {name: self.evaluate(value) for name, value in self.bindings("arg").items()}
         self.choose_sizes()
@@ -142,7 +144,7 @@ class Draw:
             raise Unsuitable
         size, is_large = self.size, math.prod(self.size) > MOST_ITEMS
         if is_large and not re.search("get_global_size|get_num_groups|#include", self.source):
-            size = [min(whole, local * (2 if axis == 0 else 1)) for axis, (whole, local) in enumerate(zip(size, self.local))]
+            size = [min(size[0], 2 * self.local[0]), *self.local[1:]]
         return Launch(kernel, tuple(size), tuple(self.local), tuple(self.offset), arguments, is_large)
 
 

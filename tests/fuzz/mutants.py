@@ -52,8 +52,8 @@ def case_subjects(folder: Path) -> Iterator[Subject]:
         source = read_source(path)
         flags = re.search(r"^// args:(.*)$", source, re.M)
         if flags and re.search(r"^// expect: *proved", source, re.M):
-            yield Subject(path.stem, "check", path.parent.resolve(), re.sub(r"(?m)^// (args|expect|why):.*\n", "", source),
-                          tuple(shlex.split(flags[1])))
+            source = re.sub(r"(?m)^// (args|expect|why):.*\n", "", source)
+            yield Subject(path.stem, "check", path.parent.resolve(), source, tuple(shlex.split(flags[1])))
 
 
 def benchmark_subjects(folder: Path, manifest: Path) -> Iterator[Subject]:
@@ -61,8 +61,8 @@ def benchmark_subjects(folder: Path, manifest: Path) -> Iterator[Subject]:
         for row in csv.DictReader(rows, delimiter="\t"):
             path = folder / row["path"]
             if path.suffix == ".cl":
-                yield Subject(re.sub(r"\W", "_", row["path"][:-3]), "gpuverify", path.parent.resolve(), read_source(path),
-                              tuple(shlex.split(row["flags"])))
+                yield Subject(re.sub(r"\W", "_", row["path"][:-3]), "gpuverify", path.parent.resolve(),
+                              read_source(path), tuple(shlex.split(row["flags"])))
 
 
 def mutants_of(dice: random.Random, subject: Subject) -> list[Subject]:
@@ -72,7 +72,8 @@ def mutants_of(dice: random.Random, subject: Subject) -> list[Subject]:
     for pattern, replacements, weight in SOURCE_EDITS:
         for match in re.finditer(pattern, source):
             if not any(start <= match.start() < end for start, end in ignored):
-                weighted += [(weight, replace(subject, source=source[:match.start()] + match.expand(new) + source[match.end():]))
+                before, after = source[:match.start()], source[match.end():]
+                weighted += [(weight, replace(subject, source=before + match.expand(new) + after))
                              for new in replacements]
     for at, flag in enumerate(subject.flags[:-1], 1):
         if flag in ("--buffer", "--buffer-bytes"):
@@ -92,9 +93,10 @@ class Trial:
 
     def symptoms(self, kernel: str) -> Iterator[set[str]]:
         parameters = self.oclgrind.kernels(self.source, self.options).get(kernel)
+        if parameters is None:
+            return
         dice = random.Random(self.subject.name)
-        for launch, is_exact in [] if parameters is None else draw_launches(dice, self.facts, self.subject.source, kernel,
-                                                                            parameters, LAUNCHES):
+        for launch, is_exact in draw_launches(dice, self.facts, self.subject.source, kernel, parameters, LAUNCHES):
             seen = self.oclgrind.run(self.source, self.options, launch)
             if seen is not None:
                 yield seen if is_exact else seen - {"bounds"}

@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 from ctypes import byref, c_size_t, c_uint64, c_void_p
+from functools import partial
 from typing import Any, NamedTuple
 
 SECONDS_FOR_REQUEST = 10
@@ -118,8 +119,9 @@ class Device:
             kernel = self.create("Kernel", self.program, each)
             found[each.decode()] = []
             for index in range(int.from_bytes(self.info(self.api.clGetKernelInfo, kernel, argument_count), "little")):
-                parts = [self.info(self.api.clGetKernelArgInfo, kernel, index, what) for what in (name, type_name, address_space)]
-                found[each.decode()].append((parts[0].decode(), parts[1].decode(), spaces[int.from_bytes(parts[2], "little")]))
+                about = partial(self.info, self.api.clGetKernelArgInfo, kernel, index)
+                space = spaces[int.from_bytes(about(address_space), "little")]
+                found[each.decode()].append((about(name).decode(), about(type_name).decode(), space))
             self.api.clReleaseKernel(kernel)
         return found
 
@@ -136,7 +138,8 @@ class Device:
             failed |= self.api.clSetKernelArg(kernel, index, c_size_t(size), value) != 0
         os.environ["OCLGRIND_QUICK"] = str(int(launch.first_and_last_group))
         sizes = [(c_size_t * 3)(*each) for each in (launch.offset, launch.global_size, launch.local_size)]
-        failed = failed or self.api.clEnqueueNDRangeKernel(self.queue, kernel, len(launch.global_size), *sizes, 0, None, None) != 0
+        dimensions = len(launch.global_size)
+        failed = failed or self.api.clEnqueueNDRangeKernel(self.queue, kernel, dimensions, *sizes, 0, None, None) != 0
         self.api.clFinish(self.queue)
         self.api.fflush(None)
         for buffer in filter(None, buffers):

@@ -10,6 +10,7 @@ from typing import Any, Callable, Generator, NamedTuple
 from tree import COMPARISONS, GLOBAL_FENCE, LOCAL_FENCE, TYPES, Node, Program, Sample, Type
 
 WARP = 32
+ALL_FENCES = LOCAL_FENCE | GLOBAL_FENCE
 GARBAGE = 0x5A  # Each byte of uninitialised memory and of undefined values.
 
 
@@ -109,13 +110,14 @@ class Translator:
             operand = self.converted(children[2], TYPES["uint"])
             return assign(children[0].name, f"item.atomic({self.place(each, children[1])}, {each.detail!r}, {operand})")
         if kind == "barrier":
-            return f"yield Meeting({here}, None, {LOCAL_FENCE | GLOBAL_FENCE if self.program.is_cuda else each.value}, 0, 0)"
+            return f"yield Meeting({here}, None, {ALL_FENCES if self.program.is_cuda else each.value}, 0, 0)"
         if kind == "count":
-            return assign(children[0].name, f"yield Meeting({here}, None, 3, {self.expression(children[1])}, 0)")
+            vote = self.expression(children[1])
+            return assign(children[0].name, f"yield Meeting({here}, None, {ALL_FENCES}, {vote}, 0)")
         if kind == "warp":
             mask = self.converted(children[1], TYPES["uint"])
             if each.name == "sync":
-                return f"yield Meeting(('sync',), {mask}, 3, 0, 0)"
+                return f"yield Meeting(('sync',), {mask}, {ALL_FENCES}, 0, 0)"
             value = self.expression(children[2]) if each.name == "ballot" else self.converted(children[2], TYPES["int"])
             return assign(children[0].name, f"yield Meeting(({each.name!r},), {mask}, 0, {value}, {each.value})")
         return each.name
@@ -242,7 +244,8 @@ def exchanged(item: Item, meetings: dict[int, Meeting]) -> int:
         return sum(bool(each.value) for each in meetings.values())
     if own.key[0] in ("ballot", "sync"):
         return sum(1 << place - first for place, each in meetings.items() if each.value)
-    source = {"index": own.lane % WARP, "xor": lane ^ own.lane, "down": lane + own.lane, "up": lane - own.lane}[own.key[0]]
+    sources = {"index": own.lane % WARP, "xor": lane ^ own.lane, "down": lane + own.lane, "up": lane - own.lane}
+    source = sources[own.key[0]]
     found = meetings.get(first + (source if 0 <= source < WARP else lane))
     return found.value if found else GARBAGE * 0x01010101
 
@@ -325,6 +328,7 @@ class Run:
             members = ready_warp(live) if self.program.is_cuda else []
             if not members:
                 places = {(item.meeting.key, item.meeting.mask) for item in live if item.meeting}
-                if len(places) > 1 or places.pop()[1] is not None or (len(live) < len(items) and not self.program.is_cuda):
+                is_missed = len(live) < len(items) and not self.program.is_cuda
+                if is_missed or len(places) > 1 or places.pop()[1] is not None:
                     raise Defect("divergence")
             meet(members or live)

@@ -65,7 +65,7 @@ class Snippets:
             lid = binary(binary(query("local_id", 1), "*", size), "+", lid)
             size, total = binary(size, "*", query("local_size", 1)), binary(total, "*", query("global_size", 1))
             gid = binary(binary(query("group_id"), "*", size), "+", lid)
-        return [assign(*pair) for pair in ((LID, lid), (GID, gid), (GROUP, query("group_id")), (SIZE, size), (TOTAL, total))]
+        return list(map(assign, (LID, GID, GROUP, SIZE, TOTAL), (lid, gid, query("group_id"), size, total)))
 
     # Expressions
 
@@ -79,7 +79,8 @@ class Snippets:
 
         if depth == 0 or self.chance(0.3):
             pool = self.uniform + [W, GROUP] + ([] if uniform else self.varying * 2)
-            return self.one_of(lambda: self.dice.choice(pool), lambda: self.dice.choice(pool), lambda: self.input(uniform),
+            return self.one_of(lambda: self.dice.choice(pool), lambda: self.dice.choice(pool),
+                               lambda: self.input(uniform),
                                lambda: constant(self.dice.choice(EDGES) if self.chance(0.3) else self.small(0, 9),
                                                 self.dice.choice(("int", "int", "uint", "long"))))
         return self.one_of(
@@ -100,7 +101,8 @@ class Snippets:
         if self.chance(0.3):
             return binary(self.value(depth, uniform), "&", self.small(1, 3))
         left = self.value(depth, uniform) if uniform or self.chance(0.5) else self.dice.choice(self.varying)
-        return binary(left, self.dice.choice(COMPARISONS), self.dice.choice([*self.uniform, constant(self.small(0, 6))]))
+        right = self.dice.choice([*self.uniform, constant(self.small(0, 6))])
+        return binary(left, self.dice.choice(COMPARISONS), right)
 
     def bounded(self, value: Node, limit: int) -> Node:
         """From 0 to below `limit`, or nearly so."""
@@ -195,8 +197,8 @@ class Snippets:
         array = self.shared_array()
         base = binary(GROUP, "*", SIZE) if self.program.arrays[array].space == "global" else constant(0)
         variable, load = self.define(node("load", array, binary(base, "+", self.permutation())))
-        return block(node("store", array, binary(base, "+", self.permutation()), self.permutation()), self.barrier(array),
-                     load, *([self.barrier(array)] if self.chance(0.7) else []),
+        store = node("store", array, binary(base, "+", self.permutation()), self.permutation())
+        return block(store, self.barrier(array), load, *([self.barrier(array)] if self.chance(0.7) else []),
                      *([self.use(variable)] if self.chance(0.5) else []))
 
     def forward(self) -> Node:
@@ -302,7 +304,8 @@ class Snippets:
             starts.append(assign(visible, self.small(0, 2)))
             steps.append(assign(visible, self.one_of(
                 lambda: binary(visible, self.dice.choice("+^"), self.small(1, 2)), lambda: binary(1, "-", visible),
-                lambda: binary(visible, "+", counter), lambda: binary(binary(binary(visible, "*", 2), "+", 1), "%", 5))))
+                lambda: binary(visible, "+", counter),
+                lambda: binary(binary(binary(visible, "*", 2), "+", 1), "%", 5))))
         loop = node("loop", "do" if self.chance(0.15) else "for", block(*starts), binary(counter, test, limit),
                     block(*steps), self.nested(uniform, visible))
         return block(loop, self.define(node("load", "table", visible))[1]) if self.chance(0.2) else loop
@@ -321,7 +324,8 @@ class Snippets:
         if self.chance(0.5):
             start, test, step = constant(1), binary(stride, "<", SIZE), binary(stride, "*", 2)
             active = binary(binary(binary(LID, "%", binary(stride, "*", 2)), "==", 0), "&&", binary(partner, "<", SIZE))
-        add = when(active, node("store", array, LID, binary(node("load", array, LID), "+", node("load", array, partner))))
+        total = binary(node("load", array, LID), "+", node("load", array, partner))
+        add = when(active, node("store", array, LID, total))
         body = [self.barrier(array), add][::self.dice.choice((1, -1))]
         return block(node("store", array, LID, self.value(1)), self.barrier(array),
                      node("loop", "for", block(assign(stride, start)), test, block(assign(stride, step)), block(*body)))
@@ -331,8 +335,8 @@ class Snippets:
         mask, variable = constant(FULL_MASK >> 32 - lanes, "uint"), self.variable("uint")
         sync = node("warp", "sync", variable, mask, 0)
         array, partner = self.dice.choice(("s", "t")), binary(LID, "^", self.dice.choice((1, 2, 7, 8, 16, 32)))
-        shuffle = node("warp", self.dice.choice(("index", "xor", "xor", "down", "up")), variable, mask, self.permutation(),
-                       value=self.dice.choice((0, 1, 3, 4, 16)))
+        shuffle = node("warp", self.dice.choice(("index", "xor", "xor", "down", "up")), variable, mask,
+                       self.permutation(), value=self.dice.choice((0, 1, 3, 4, 16)))
         ballot = node("warp", "ballot", variable, mask, self.condition())
         self.varying.append(variable)
         both_arms = node("if", "", self.condition(), block(sync), block(sync))
@@ -348,7 +352,7 @@ class Snippets:
         variable = self.variable("int")
         count = node("count", "", variable, self.condition())
         self.uniform.append(variable)
-        return block(count, self.one_of(lambda: self.use(variable), lambda: when(binary(variable, ">", 2), self.barrier())))
+        return block(count, self.use(variable) if self.chance(0.5) else when(binary(variable, ">", 2), self.barrier()))
 
     def statement(self) -> Node:
         weights: dict[Callable[[], Node], int] = {self.write: 5, self.read: 4, self.compute: 2, self.ticket: 2}

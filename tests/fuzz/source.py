@@ -62,7 +62,8 @@ class Printer:
                 return str(each.value) if each.value >= 0 else f"({each.value})"
             return f"{each.value}u" if each.name == "uint" else f"(({self.type(each.name)}){each.value % 2 ** 64}ul)"
         if each.kind == "query":
-            return CUDA_QUERIES[each.name].format("xy"[each.value]) if self.is_cuda else f"get_{each.name}({each.value})"
+            return (CUDA_QUERIES[each.name] if self.is_cuda else "get_{1}({2})").format(
+                "xy"[each.value], each.name, each.value)
         if each.kind == "cast":
             return f"(({self.type(each.name)}){parts[0]})"
         if each.kind == "select":
@@ -158,7 +159,8 @@ def facts_of(program: Program) -> list[tuple[str, str]]:
     if program.offset:
         facts.append(("offset", str(program.offset)))
     facts += [("buffer", f"{name}={size_text(array)}") for name, array in arrays.items() if array.space == "global"]
-    facts += [("requires", f"{name} >= {low} && {name} <= {high}") for name, (low, high) in program.ranges.items()]
+    facts += [("requires", f"{name} >= {low} && {name} <= {high}")
+              for name, (low, high) in program.declared_ranges().items()]
     if "in" in arrays and program.input_limit:
         facts.append(("requires", f"in[_] >= 0 && in[_] < {program.input_limit}"))
     if "count" in arrays and program.counts_from_zero:

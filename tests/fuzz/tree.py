@@ -104,6 +104,7 @@ class Program:
     local: tuple[int | str, int]
     offset: int
     ranges: dict[str, tuple[int, int]]
+    largest_n: int  # If not 0, the facts allow `n` up to this, though the samples keep to its range.
     input_limit: int  # If not 0, every element of `in` is below it.
     counts_from_zero: bool
     arrays: dict[str, Array]
@@ -112,6 +113,9 @@ class Program:
 
     def renamed(self, name: str) -> Program:
         return replace(self, name=name)
+
+    def declared_ranges(self) -> dict[str, tuple[int, int]]:
+        return self.ranges | {"n": (self.ranges["n"][0], self.largest_n or self.ranges["n"][1])}
 
     def names(self) -> set[str]:
         return {each.name for _, each in self.body.walk()}

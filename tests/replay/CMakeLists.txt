@@ -1,0 +1,1 @@
+gridproof_tests(replay USES replay frontend specs)

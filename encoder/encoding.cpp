@@ -8,6 +8,7 @@ Encoding::Encoding(const ir::Kernel& source, const ir::Launch& given, unsigned s
     : kernel(source), launch(given), settings(chosen), knowledge(pool), terms(source, given, subGroupSize, knowledge) {
     if (const Term required = preconditions(kernel, launch, terms, knowledge); !required.isTrue())
         terms.require(required);
+
     summary = summarise(kernel, launch, terms, knowledge, settings);
     addTicketLemmas(*this);
 }
@@ -58,6 +59,10 @@ Pair::Pair(Encoding& encoding, Groups groups, bool sameIterations) : other(encod
         std::ranges::for_each(encoding.summary.iterationVariables, rename);
     first_.set(encoding.summary.peer, ids(terms.lane()));
     second_.set(encoding.summary.peer, terms.lane());
+    for (std::size_t i = 0; i < 6; ++i) {
+        first_.set(encoding.summary.stranger.ids()[i], other.ids()[i]);
+        second_.set(encoding.summary.stranger.ids()[i], terms.item.ids()[i]);
+    }
     valid = terms.itemIsValid & second(terms.itemIsValid);
     distinct = pool.any(differences);
     sameSubGroup = groups == Groups::Same ? equal(terms.subGroup(), second(terms.subGroup())) : pool.truth(false);

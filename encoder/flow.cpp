@@ -29,6 +29,10 @@ Summary Executor::run(ir::BlockId last) {
     scope_.start = summary_.assumed = yes;
     summary_.peer = pool_.variable("peer", {0, std::max(terms_.subGroupSize, 2U) - 1}, PeerTag);
 
+    for (unsigned d = 0; d < 3; ++d) {
+        summary_.stranger.group[d] = pool_.variable("other group", terms_.item.group[d]->range, PeerTag);
+        summary_.stranger.local[d] = pool_.variable("other local", terms_.item.local[d]->range, PeerTag);
+    }
     for (const ir::Space space : {ir::Space::Local, ir::Space::Global})
         summary_.isHandedOver[static_cast<std::size_t>(space)] = structure_.isHandedOver(space);
 
@@ -198,6 +202,12 @@ Term Executor::evaluate(ir::ValueId id) {
     case Op::Scalar: return terms_.scalars[index];
     case Op::Object: return choose(terms_.objects[index].isNull, pool_.constant(ir::nullObject), pool_.constant(index));
     case Op::Query: return terms_.query(std::get<ir::Query>(instruction.detail), index);
+    case Op::Other: {
+        Substitution asStranger;
+        for (std::size_t i = 0; i < 6; ++i)
+            asStranger.set(terms_.item.ids()[i], summary_.stranger.ids()[i]);
+        return asStranger(operands[0]);
+    }
     case Op::Undefined: return fresh(id, true);
     case Op::Float: return orUndefined(id, floats_.evaluate(id, context()));
     case Op::Load: return load(id);

@@ -45,8 +45,10 @@ Term hullOf(const Terms& values) {
             hull = hull - part.monomial * part.coefficient;
 
     Progression rest;
-    const bool byCoefficient = varying.size() <= mostVaryingMonomials &&
-                               std::ranges::all_of(varying, [](const auto& entry) { return entry.first->tags == 0; });
+    const bool byCoefficient =
+        varying.size() <= mostVaryingMonomials && std::ranges::all_of(varying, [](const auto& entry) {
+            return entry.first->tags == 0 && entry.first->size <= 4;
+        });
     for (const Term value : values) {
         const Term own = value - hull;
         const Polynomial parts(own);

@@ -53,6 +53,18 @@ void Recurrences::solveAlone(Recurrence& variable) const {
         variable.closed = variable.initial;
         return;
     }
+    // A position in a ring.
+    if (const Term ring = variable.next.is(Kind::Modulo) ? variable.next : next;
+        ring.is(Kind::Modulo) && !varies(ring[1])) {
+        const Term sum = ring[1].isConstant() ? congruent(ring[0], ring[1]->value) : ring[0];
+        if (const Term step = sum - self; !varies(step) && variable.placeholder->range.contains(ring->range)) {
+            variable.form = Form::Other;
+            const Term position = modulo(variable.initial + step * iteration, ring[1], nullptr, ring->value);
+            const bool startsInside = modulo(variable.initial, ring[1], nullptr, ring->value) == variable.initial;
+            variable.closed = startsInside ? position : choose(isZero(iteration), variable.initial, position);
+            return;
+        }
+    }
     // A power stops growing at 2^64, by when every bit has been shifted out.
     const auto repeated = [this](Term factor) { return power(iteration * (solver::bitLength(factor->value) - 1)); };
     if (const auto [factor, rest] = factorOut(next, self);

@@ -105,6 +105,7 @@ struct Summary {
     Terms finalClocks;
     Term assumed;             ///< What the source assumes on every path.
     Term peer;                ///< A lane, to be replaced by that of the other work-item.
+    WorkItem stranger;        ///< To be replaced by the other work-item, in preconditions about two of them.
     Terms iterationVariables; ///< Of all loops.
     bool hasLoops = false;
     /// By ir::Space: loads there allow for values that a lock or a handshake passes on.

@@ -10,13 +10,13 @@ namespace {
 
 // Each table is in the order of its enumeration.
 constexpr std::array opNames{
-    "constant", "scalar",     "object", "query",      "undefined",    "unknown",      "phi",        "add",
-    "sub",      "mul",        "udiv",   "sdiv",       "urem",         "srem",         "shl",        "lshr",
-    "ashr",     "and",        "or",     "xor",        "umul_high",    "smul_high",    "popcount",   "leading_zeros",
-    "eq",       "ne",         "ult",    "ule",        "slt",          "sle",          "zext",       "sext",
-    "trunc",    "select",     "float",  "address_of", "image_extent", "texel",        "access",     "load",
-    "store",    "copy",       "fill",   "forget",     "atomic",       "image_access", "async_copy", "wait_event",
-    "sync",     "collective", "fence",  "assume",     "assert",       "unmodelled"};
+    "constant",      "scalar", "object",     "query", "undefined",  "unknown",      "other",        "phi",
+    "add",           "sub",    "mul",        "udiv",  "sdiv",       "urem",         "srem",         "shl",
+    "lshr",          "ashr",   "and",        "or",    "xor",        "umul_high",    "smul_high",    "popcount",
+    "leading_zeros", "eq",     "ne",         "ult",   "ule",        "slt",          "sle",          "zext",
+    "sext",          "trunc",  "select",     "float", "address_of", "image_extent", "texel",        "access",
+    "load",          "store",  "copy",       "fill",  "forget",     "atomic",       "image_access", "async_copy",
+    "wait_event",    "sync",   "collective", "fence", "assume",     "assert",       "unmodelled"};
 static_assert(opNames.size() == static_cast<std::size_t>(Op::Unmodelled) + 1);
 
 constexpr std::array queryNames{"global_id",  "local_id",       "group_id",    "global_size",

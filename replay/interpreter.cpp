@@ -151,6 +151,7 @@ private:
         switch (step.op) {
         case Op::Query: value = {ir::lowBits(query(instruction), step.width)}; break;
         case Op::Undefined: value = machine.undefined(step.source, item); break;
+        case Op::Other:
         case Op::Unknown: value = {0, opaque | step.source}; break;
         case Op::Float: value = computeFloat(step, instruction); break;
         case Op::AddressOf:

@@ -91,6 +91,15 @@ Term arithmeticAnd(Term value, Term mask, const Context* context) {
     return {};
 }
 
+/// a + b, less some copies of their common bits. The sum's form hides that it has no bit above theirs.
+Term withBitsOf(Term a, Term b, const Context* context, Integer copies) {
+    const Term common = bitAnd(a, b, context), result = a + b - common * copies;
+    const Range both = a->range.join(b->range);
+    if (both.low >= 0 && both.hasHigh() && (context == nullptr || common == bitAnd(a, b)))
+        result->range = result->range.meet({0, onesUpTo(both.high)});
+    return result;
+}
+
 } // namespace
 
 Term power(Term exponent) {
@@ -120,6 +129,10 @@ Term bitAnd(Term a, Term b, const Context* context) {
         return a.constant(0);
     return internAnd(a, b);
 }
+
+Term bitOr(Term a, Term b, const Context* context) { return withBitsOf(a, b, context, 1); }
+
+Term bitXor(Term a, Term b, const Context* context) { return withBitsOf(a, b, context, 2); }
 
 Term popcount(Term value) {
     if (value.isConstant())

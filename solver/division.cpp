@@ -58,7 +58,12 @@ bool isConstantChoice(Term value) {
     return value.is(Kind::Choose) && value[1].isConstant() && (value[2].isConstant() || isConstantChoice(value[2]));
 }
 
+/// Whether to divide -1 - value instead, so that a division and its mirror image share one atom.
+bool isMirrored(Term value) { return value.is(Kind::Sum) && value->coefficients[0] < 0; }
+
 Term constantQuotient(Term value, Integer divisor, const Context* context) {
+    if (isMirrored(value))
+        return -quotient(-value - 1, value.constant(divisor), context) - 1;
     const Integer carry = floorDivide(Polynomial(value).constant, divisor);
     const Term rest = value - carry * divisor;
     if (const auto digit = lowDigit(rest, divisor, context))
@@ -86,6 +91,8 @@ Term constantModulo(Term value, Integer divisor, Integer low, const Context* con
     // A remainder keeps the operand that the quotient of the same division has, so that the two can be matched.
     if (divisor < powerOfTwo(32) && low == 0 && reduced->size >= splitAt(value, divisor).low->size) {
         reduced = splitAt(value, divisor).low;
+        if (isMirrored(reduced))
+            return -modulo(-reduced - 1, modulus, context) + (divisor - 1);
         reduced = reduced - floorDivide(Polynomial(reduced).constant, divisor) * divisor;
     }
     // A scale may move out of a wrap, but to move a digit out would hide an expression that is likely not to wrap.

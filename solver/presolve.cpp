@@ -7,6 +7,7 @@ namespace gridproof::solver {
 namespace {
 
 constexpr int mostRounds = 10;
+constexpr Integer mostPeriods = 3;
 
 /// Solves term == value for its newest variable that stands alone. Only short equations are used: a long one would
 /// replace a digit with a known range by a sum with none.
@@ -26,22 +27,28 @@ std::optional<std::pair<Term, Term>> solveFor(Term term, Integer value) {
 
 /// The cases of the smallest disjunction or choice in a formula; none if it has neither.
 Terms casesOf(Term formula) {
-    Term best;
-    const auto consider = [&best](Term candidate) {
-        if (best.isEmpty() || candidate->size < best->size)
-            best = candidate;
+    Terms best;
+    std::uint32_t bestSize = ~0U;
+    const auto consider = [&](Term source, const auto& cases) {
+        if (source->size < bestSize) {
+            bestSize = source->size;
+            best = cases();
+        }
     };
     for (const Term literal : conjuncts(formula)) {
-        if (literal.is(Kind::Any))
-            consider(literal);
-        else
-            walk(literal, [&](Term inner) {
-                if (inner.is(Kind::Choose))
-                    consider(inner[0]->pool->intern({.kind = Kind::Any, .operands = {inner[0], !inner[0]}}));
-                return !inner.is(Kind::Apply) && !inner.is(Kind::Choose);
-            });
+        if (literal.is(Kind::Any)) {
+            consider(literal, [literal] { return literal->operands; });
+            continue;
+        }
+        walk(literal, [&](Term inner) {
+            if (inner.is(Kind::Choose))
+                consider(inner[0], [inner] { return Terms{inner[0], !inner[0]}; });
+            else if (const Terms periods = periodsOf(inner); !periods.empty())
+                consider(inner, [&periods] { return periods; });
+            return !inner.is(Kind::Apply);
+        });
     }
-    return best ? best->operands : Terms{};
+    return best;
 }
 
 bool refuteWithin(Term formula, int& budget) {
@@ -55,6 +62,17 @@ bool refuteWithin(Term formula, int& budget) {
 }
 
 } // namespace
+
+Terms periodsOf(Term term) {
+    if (!term.is(Kind::Modulo) || !term[1].isConstant())
+        return {};
+    const Integer period = term[1]->value;
+    const Range periods = (term[0] - term->value)->range.quotient(Range::of(period));
+    Terms cases;
+    for (Integer i = periods.low; periods.high - periods.low < mostPeriods && i <= periods.high; ++i)
+        cases.push_back(within(term[0] - term->value, {i * period, i * period + period - 1}));
+    return cases;
+}
 
 Term Presolved::translate(Term term) const {
     for (const auto& [variable, definition] : definitions)

@@ -16,6 +16,9 @@ struct Presolved {
 
 Presolved presolve(Term formula);
 
+/// For a wrap or a remainder that can go only a few ways, a condition for each. Otherwise none.
+Terms periodsOf(Term term);
+
 /// Whether presolving refutes the formula, or each of at most `cases` cases that it splits into.
 bool refuteByCases(Term formula, int cases);
 

@@ -83,7 +83,7 @@ struct Node {
     std::vector<Term> operands;
     std::vector<Integer> coefficients;
 
-    Range range;
+    mutable Range range;    ///< May be narrowed by whoever knows better.
     std::uint32_t id = 0;   ///< In order of creation, which makes every order of terms repeatable.
     std::uint32_t size = 1; ///< As a tree, saturated, with each Apply as a leaf.
     std::size_t hash = 0;
@@ -175,8 +175,8 @@ Term truncatedRemainder(Term value, Term divisor, const Context* context = nullp
 
 Term power(Term exponent);
 Term bitAnd(Term a, Term b, const Context* context = nullptr);
-inline Term bitOr(Term a, Term b, const Context* context = nullptr) { return a + b - bitAnd(a, b, context); }
-inline Term bitXor(Term a, Term b, const Context* context = nullptr) { return a + b - bitAnd(a, b, context) * 2; }
+Term bitOr(Term a, Term b, const Context* context = nullptr);
+Term bitXor(Term a, Term b, const Context* context = nullptr);
 Term popcount(Term value);
 
 /// For numbers and for conditions.

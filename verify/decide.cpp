@@ -3,6 +3,7 @@
 #include "verify/decide.h"
 
 #include "encoder/divergence.h"
+#include "encoder/launch_cases.h"
 #include "encoder/races.h"
 #include "verify/decide_assumptions.h"
 #include "verify/decide_candidates.h"
@@ -23,6 +24,16 @@ constexpr std::size_t mostGaps = 4, mostAfterDefect = 16, mostSearches = 3;
 
 using Gaps = std::vector<Gap>;
 
+/// Some of the launches that the facts allow.
+struct Case {
+    const ir::Launch& launch;
+    unsigned subGroupSize;
+    std::size_t siblings = 1; ///< How many cases the splits that led here have made.
+};
+constexpr std::size_t mostCases = 200;
+
+bool isRefinable(const Gap& gap) { return gap.cause != Gap::Cause::NoSize && gap.cause != Gap::Cause::Unmodelled; }
+
 solver::Solver::Deadline deadlineAfter(double seconds) {
     const std::chrono::duration<double> limit(std::min(seconds, 1e6));
     return std::chrono::steady_clock::now() + std::chrono::duration_cast<std::chrono::steady_clock::duration>(limit);
@@ -40,9 +51,13 @@ public:
         double seconds = 0;
         {
             const Stopwatch stopwatch(seconds);
+            PerProperty<bool> needed;
+            for (const Property property : allProperties)
+                needed[property] = isNeeded(property);
             for (const unsigned size : launch_.subGroupSizes)
                 if (!options_.verdictOnly || (decision_.gaps.empty() && !candidates_.foundAny()))
-                    decideFor(size);
+                    for (const Gaps& gaps : decideCase({launch_, size}, needed).values)
+                        decision_.gaps.insert(decision_.gaps.end(), gaps.begin(), gaps.end());
         }
         if (!isLaunchable_)
             throw noLaunch();
@@ -57,9 +72,9 @@ private:
         return checks_.requested[property] || (property == Property::Divergence && checks_.requested[Property::Race]);
     }
 
-    std::unique_ptr<Encoding> encode(unsigned subGroupSize, Precision precision, bool convergent) {
+    std::unique_ptr<Encoding> encode(const Case& part, Precision precision, bool convergent) {
         const Stopwatch stopwatch(decision_.encodeSeconds);
-        auto encoding = std::make_unique<Encoding>(kernel_, launch_, subGroupSize,
+        auto encoding = std::make_unique<Encoding>(kernel_, part.launch, part.subGroupSize,
                                                    encoder::Settings{precision, convergent, checks_});
         if (options_.summaries != nullptr)
             *options_.summaries << toString(kernel_, encoding->summary) << '\n';
@@ -92,46 +107,86 @@ private:
             encoding.unreachable(Property::Race, ir::none, encoding.summary.assumed).formula, Effort::Normal);
     }
 
-    void decideFor(unsigned subGroupSize) {
+    /// Raises the precision until each open property is proved or refuted, and gives the gaps that remain.
+    PerProperty<Gaps> decideCase(const Case& part, PerProperty<bool> open) {
         PerProperty<Gaps> gaps;
-        PerProperty<bool> open;
-        for (const Property property : allProperties)
-            open[property] = isNeeded(property);
         for (const Precision precision :
              {Precision::Fast, Precision::Inferring, Precision::Unrolled, Precision::Bounded}) {
+            std::unique_ptr<Encoding> encoding;
             try {
-                std::unique_ptr<Encoding> encoding = encode(subGroupSize, precision, true);
-                if (precision == Precision::Fast) {
-                    if (isImpossible(*encoding))
-                        return;
-                    isLaunchable_ = true;
-                    decision_.assumptions = assumptionsOf(*encoding);
-                }
-                const bool hasLoops = encoding->summary.hasLoops;
-                isLastChance_ = precision >= Precision::Unrolled || (precision == Precision::Inferring && !hasLoops);
-                attempt(std::move(encoding), open, gaps);
+                encoding = encode(part, precision, true);
+                if (precision == Precision::Fast && !admit(*encoding))
+                    return gaps;
+                isLastChance_ = precision >= Precision::Inferring;
+                attempt(part, encoding, open, gaps);
             } catch (const solver::Overflow&) {
                 isLaunchable_ = true;
                 for (const Property property : allProperties)
                     if (open[property] && gaps[property].empty())
                         gaps[property] = {
                             {property, Gap::Cause::SolverLimit, {}, ir::none, "a number is too large for the solver"}};
+                break;
             }
-            const auto isRefinable = [](const Gap& gap) {
-                return gap.cause != Gap::Cause::NoSize && gap.cause != Gap::Cause::Unmodelled;
-            };
             if (precision == Precision::Inferring && !candidates_.foundAny())
                 searchHarder(gaps);
             for (const Property property : allProperties)
                 open[property] =
                     open[property] && !candidates_.found(property) && std::ranges::any_of(gaps[property], isRefinable);
             if (open == PerProperty<bool>{} || solver_.isOutOfTime() ||
-                (isLastChance_ && precision == Precision::Inferring) ||
+                (precision == Precision::Inferring && !encoding->summary.hasLoops) ||
                 (candidates_.foundAny() && (precision > Precision::Fast || options_.verdictOnly)))
                 break;
+            if (precision == Precision::Fast && !candidates_.foundAny() &&
+                decideBySplitting(part, *encoding, open, gaps))
+                break;
         }
+        return gaps;
+    }
+
+    bool admit(const Encoding& encoding) {
+        if (isImpossible(encoding))
+            return false;
+        if (!std::exchange(isLaunchable_, true))
+            decision_.assumptions = assumptionsOf(encoding);
+        return true;
+    }
+
+    /// False if the launch has no useful split.
+    bool decideBySplitting(const Case& part, const Encoding& encoding, const PerProperty<bool>& open,
+                           PerProperty<Gaps>& gaps) {
+        std::set<ir::SiteId> sites;
         for (const Gaps& own : gaps.values)
-            decision_.gaps.insert(decision_.gaps.end(), own.begin(), own.end());
+            for (const Gap& gap : own)
+                if (isRefinable(gap))
+                    sites.insert(gap.sites.begin(), gap.sites.end());
+        const std::vector<ir::Fact> cases = splitLaunch(encoding, sites, solver_);
+        if (cases.empty() || cases.size() * part.siblings > mostCases)
+            return false;
+        for (const Property property : allProperties)
+            if (open[property])
+                gaps[property].clear();
+        bool isHopeless = false;
+        for (const ir::Fact& fact : cases) {
+            ir::Launch narrowed = part.launch;
+            narrowed.facts.push_back(fact);
+            const PerProperty<Gaps> left =
+                decideCase({narrowed, part.subGroupSize, std::max<std::size_t>(cases.size(), 2) * part.siblings}, open);
+            for (const Property property : allProperties) {
+                gaps[property].insert(gaps[property].end(), left[property].begin(), left[property].end());
+                isHopeless |= candidates_.foundAny() || std::ranges::any_of(left[property], isRefinable);
+            }
+            if (isHopeless)
+                break;
+        }
+        // The cases that were not reached prove nothing.
+        for (const Property property : allProperties)
+            if (isHopeless && open[property] && gaps[property].empty())
+                gaps[property].push_back({property,
+                                          Gap::Cause::SolverLimit,
+                                          {sites.begin(), std::next(sites.begin(), sites.empty() ? 0 : 1)},
+                                          ir::none,
+                                          "checking stopped at another finding"});
+        return true;
     }
 
     void searchHarder(PerProperty<Gaps>& gaps) {
@@ -141,7 +196,8 @@ private:
     }
 
     /// Replaces the gaps of each open property by those that this encoding leaves.
-    void attempt(std::unique_ptr<Encoding> encoding, const PerProperty<bool>& open, PerProperty<Gaps>& gaps) {
+    void attempt(const Case& part, std::unique_ptr<Encoding>& encoding, const PerProperty<bool>& open,
+                 PerProperty<Gaps>& gaps) {
         const Precision precision = encoding->settings.precision;
         PerProperty<Gaps> left;
         // Agreement is what justifies the encoding, so it is confirmed even where divergence is not in question.
@@ -149,7 +205,7 @@ private:
         findDisagreements(*encoding, into(divergence, *encoding, Effort::Normal));
         if (!divergence.empty() && !candidates_.found(Property::Divergence)) {
             Gaps disagreements = std::exchange(divergence, {});
-            encoding = encode(encoding->terms.subGroupSize, precision, false);
+            encoding = encode(part, precision, false);
             if (open[Property::Divergence])
                 findMismatchedMeetings(*encoding, into(divergence, *encoding, Effort::Normal));
             if (!divergence.empty())

@@ -44,7 +44,7 @@ def production(options: Options) -> None:
                     if options.kernel and options.kernel not in entry["kernel"]:
                         continue
                     (folder / "gridproof.toml").write_text(shared + launch)
-                    run = check(["--no-advice"], options, folder)
+                    run = check(["--no-advice", "--timeout", str(options.limit * 0.95)], options, folder)
                     runs.setdefault(spec.stem, []).append(run)
                     findings = [finding for result in run.results for finding in result["findings"]]
                     findings.sort(key=lambda finding: not finding["confirmed"])

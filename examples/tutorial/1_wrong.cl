@@ -1,0 +1,12 @@
+__kernel void sum(__global const float *in, __global float *sums, int n)
+{
+    __local float part[64];
+    int i = get_global_id(0), lane = get_local_id(0);
+    part[lane] = in[i];
+    for (int step = 32; step > 0; step /= 2) {
+        if (lane < step)
+            part[lane] += part[lane + step];
+    }
+    if (lane == 0)
+        sums[get_group_id(0)] = part[0];
+}

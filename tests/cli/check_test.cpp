@@ -154,7 +154,7 @@ TEST_F(Check, HostCodeGivesTheFactsThatTheUserDoesNot) {
     EXPECT_EQ(derived.code, 0);
     EXPECT_TRUE(contains(derived.out, "from k.cu:3: buffer(out, 40)"));
     EXPECT_EQ(run("k.cu --arg n=41").code, 1);
-    const Finished contradicted = run("k.cu --requires 'n < 40'");
+    const Finished contradicted = run("k.cu --requires 'n == 39'");
     EXPECT_EQ(contradicted.code, 0);
     EXPECT_TRUE(contains(contradicted.out, "set aside"));
     EXPECT_EQ(run("k.cu --requires 'n < 0 && n > 0'").code, 2);

@@ -20,7 +20,6 @@ using Sizes = std::array<std::optional<Expr>, 3>;
 
 constexpr unsigned openClGroupLimit = 65536;
 constexpr unsigned cudaBlockLimit = 1024;
-constexpr std::array<Integer, 3> cudaBlockLimits{1024, 1024, 64}, cudaGridLimits{2147483647, 65535, 65535};
 
 bool isIdentifier(llvm::StringRef text) {
     return !text.empty() && !llvm::isDigit(text[0]) && text != "_" &&

@@ -7,6 +7,8 @@
 
 namespace gridproof::frontend {
 
+inline constexpr std::array<Integer, 3> cudaBlockLimits{1024, 1024, 64}, cudaGridLimits{2147483647, 65535, 65535};
+
 struct LaunchRules {
     bool uniformGroups = true;
     bool deviceLimits = true; ///< CUDA's limits hold even for sizes that the spec gives. GPUVerify's users exceed them.

@@ -1,5 +1,7 @@
 #include "frontend/host/launch.h"
 
+#include "frontend/resolve.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -54,6 +56,8 @@ public:
         }
         if (!readGuards())
             return std::nullopt;
+        keepValid(launch.grid, cudaGridLimits);
+        keepValid(launch.block, cudaBlockLimits);
         // First, so that an unknown which the kernel receives goes by the argument's name.
         forEachPart([&](const ir::Parameter::Part& part, const Value* value) { nameAfterArgument(part, value); });
         spec.groups = dimensions(launch.grid, "grid");
@@ -100,6 +104,26 @@ private:
             }
         }
         return true;
+    }
+
+    /// CUDA refuses other sizes. That alone often rules out wrapping: `(n + 255) / 256` is valid only for positive `n`.
+    void keepValid(const Value& sizes, const std::array<Integer, 3>& limits) {
+        for (unsigned dimension = 0; dimension < 3; ++dimension) {
+            const auto* size = std::get_if<Expr>(partOf(sizes, dimension * 4, 4));
+            std::set<std::uint32_t> symbols;
+            if (size != nullptr)
+                addSymbols(*size, symbols);
+            for (const std::uint32_t symbol : symbols) {
+                const Range valid = whereWithin(*size, {1, limits[dimension]}, symbol, ranges);
+                const Expr value = unknown(Kind::Let, symbol);
+
+                if (valid.low > ranges[symbol].low)
+                    guards.push_back({apply(Kind::Le, constant(valid.low), value), launch.position});
+                if (valid.high < ranges[symbol].high)
+                    guards.push_back({apply(Kind::Le, value, constant(valid.high)), launch.position});
+                ranges[symbol] = valid;
+            }
+        }
     }
 
     void nameAfterArgument(const ir::Parameter::Part& part, const Value* value) {

@@ -237,11 +237,17 @@ Program::Program(const Parse& parse, const Damage& damage) {
 std::vector<specs::LaunchSpec> Program::launchesOf(const FunctionDecl& kernel, const ir::Kernel& signature) const {
     std::vector<specs::LaunchSpec> specs;
     std::set<std::string> seen;
+    const bool hasDynamicShared = llvm::any_of(usedBy(kernel), [](const clang::Decl* used) {
+        return used->hasAttr<clang::CUDASharedAttr>() && llvm::cast<clang::VarDecl>(used)->hasExternalStorage();
+    });
     for (const Launch& launch : launches)
         if (launch.kernel == kernel.getCanonicalDecl())
-            if (std::optional<specs::LaunchSpec> spec = describeLaunch(launch, memory, signature);
-                spec && seen.insert(identity(*spec)).second)
-                specs.push_back(std::move(*spec));
+            if (std::optional<specs::LaunchSpec> spec = describeLaunch(launch, memory, signature)) {
+                if (!hasDynamicShared && spec->sharedBytes && spec->sharedBytes->text == "0")
+                    spec->sharedBytes.reset();
+                if (seen.insert(identity(*spec)).second)
+                    specs.push_back(std::move(*spec));
+            }
     return specs;
 }
 

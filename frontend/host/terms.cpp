@@ -109,6 +109,9 @@ Range rangeOf(const Expr& term, const Ranges& ranges) {
         return {a.low < 0 ? -bound : 0, a.high > 0 ? bound : 0};
     }
     case Kind::BitAnd:
+        if (const Integer period = b.low + 1;
+            isMask(term) && largest(a) < huge && floorDivide(a.low, period) == floorDivide(a.high, period))
+            return {floorModulo(a.low, period), floorModulo(a.high, period)};
         if (a.low >= 0 || b.low >= 0)
             return {0, std::min(a.low >= 0 ? a.high : huge, b.low >= 0 ? b.high : huge)};
         [[fallthrough]];
@@ -194,6 +197,29 @@ void narrow(const Expr& comparison, Ranges& ranges) {
     order(comparison.operands[0], comparison.operands[1]);
     if (comparison.kind == Kind::Eq)
         order(comparison.operands[1], comparison.operands[0]);
+}
+
+Range whereWithin(const Expr& term, Range wanted, std::uint32_t symbol, Ranges ranges) {
+    // Halves that ranges rule out are peeled from one end. The budget only stops the peeling early.
+    const auto firstPossible = [&](Range whole, bool fromBelow) {
+        std::vector<Range> pending{whole};
+        for (unsigned budget = 400; !pending.empty(); --budget) {
+            const Range part = ranges[symbol] = pending.back();
+            pending.pop_back();
+            if (const Range values = rangeOf(term, ranges); values.high < wanted.low || wanted.high < values.low)
+                if (budget != 0)
+                    continue;
+            if (part.low == part.high || budget == 0)
+                return fromBelow ? part.low : part.high;
+            const Integer middle = floorDivide(part.low + part.high, 2);
+            const Range lower{part.low, middle}, upper{middle + 1, part.high};
+            pending.insert(pending.end(), {fromBelow ? upper : lower, fromBelow ? lower : upper});
+        }
+        return fromBelow ? whole.low : whole.high;
+    };
+    const Range whole = ranges[symbol];
+    const Integer low = firstPossible(whole, true);
+    return {low, firstPossible({low, whole.high}, false)};
 }
 
 bool same(const Expr& first, const Expr& second) {

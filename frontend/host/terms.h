@@ -37,6 +37,9 @@ Expr negationOf(Expr term);
 /// Narrows the ranges to where the comparison can hold.
 void narrow(const Expr& comparison, Ranges& ranges);
 
+/// The symbol's range, without those of its ends at which `term` cannot be within `wanted`.
+Range whereWithin(const Expr& term, Range wanted, std::uint32_t symbol, Ranges ranges);
+
 bool same(const Expr& first, const Expr& second);
 void addSymbols(const Expr& term, std::set<std::uint32_t>& symbols);
 

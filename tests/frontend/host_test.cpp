@@ -82,10 +82,18 @@ TEST(Host, Derives) {
          "0);",
          "grid(4)"},
         {"if (argc > 9) goto end; k<<<1, 1>>>(0, 0, argc); end: return 0;", "requires(n <= 9)"},
+        {"int n = input(), *p; cudaMalloc(&p, n * sizeof(int)); k<<<(n + 255) / 256, 256>>>(p, 0, n);",
+         "grid((n + 255) / 256) block(256) buffer(a, n) requires(n >= 1) requires(n <= 2147483392)"},
         {"int n = 3; absent(argc); k<<<n, 1>>>(0, 0, 0);", "grid(3)"},
     };
     for (const auto& [body, expected] : cases)
         EXPECT_HAS(inMain(body), expected);
+}
+
+TEST(Host, GivesDynamicSharedMemoryEvenIfThereIsNone) {
+    const auto unit =
+        compile(cuda("__global__ void k() { extern __shared__ int s[]; s[0] = 1; } void f() { k<<<1, 1>>>(); }"));
+    EXPECT_EQ(unit->hostLaunches(0).at(0).sharedBytes.value().text, "0");
 }
 
 TEST(Host, KeepsWrapping) {

@@ -153,7 +153,7 @@ private:
                     planned.source.build = build;
                 instantiate(planned);
                 planned.compiledApart = !compilesAlike(planned.source, base);
-                addWithHosts(std::move(planned), unit, index);
+                addWithHosts(planned, unit, index);
             }
         }
     }
@@ -187,7 +187,7 @@ private:
         return sources.text().find("<<<") != std::string::npos || std::ranges::count_if(unit.files(), isOwn) > 1;
     }
 
-    void addWithHosts(PlannedLaunch planned, frontend::Unit& unit, std::size_t index) {
+    void addWithHosts(const PlannedLaunch& planned, frontend::Unit& unit, std::size_t index) {
         const Facts given = overlay(planned.comments, job.facts);
         std::vector<specs::LaunchSpec> hosts;
         if (job.language == Language::Cuda && !job.gpuVerifyDialect && planned.kernel.obstacle.empty() &&

@@ -161,6 +161,13 @@ Operand Operand::castTo(const Shape& type) const {
         return with(apply(Kind::Ne, condition(), constant(0)));
     if (type.kind == Shape::Kind::Integer)
         return with(with(number != nullptr ? Value(std::trunc(*number)) : value).integer());
+    // Kernels that take `char *` say only by a cast what their buffers hold.
+    if (const auto* pointer = std::get_if<Place>(&value);
+        type.kind == Shape::Kind::Pointer && pointer != nullptr && pointer->shape.kind == Shape::Kind::Pointer) {
+        Place retyped = *pointer;
+        retyped.shape = type;
+        return with(std::move(retyped));
+    }
     if (type.kind != Shape::Kind::Float || !real())
         fail(fmt::format("a fact cannot cast this to `{}`", type.type));
     const auto width = static_cast<unsigned>(type.bytes * 8);

@@ -89,6 +89,7 @@ TEST(Resolve, ReadsExpressions) {
         {"idx[_] <= idx[_ + 1]", "(idx:32[(_ * 4)] <= idx:32[((_ + 1) * 4)])"},
         {"all[_].pair[1] >= *idx", "(idx:32[0] <= all:16[(((_ * 12) + 8) + 2)])"},
         {"all->cols == rows", "(all:32[0] == let0)"},
+        {"((__global int *)bytes)[_] < n", "(bytes:32[(_ * 4)] < n)"},
         {"get_local_size(1) * gridDim.x <= get_max_sub_group_size()", "((local1 * groups0) <= subgroup)"},
         {"get_image_height(image) == min(n, 4)", "(extent1 == ((n <= 4) ? n : 4))"},
         {"alpha == 1.5", "(alpha == 1069547520)"},

@@ -8,6 +8,7 @@ namespace {
 using Form = Recurrence::Form;
 
 constexpr std::size_t mostGuessedVariables = 6;
+constexpr Integer mostTriedIterations = 16;
 constexpr std::uint32_t largestStudiedTerm = 600;
 
 class Inference {
@@ -46,12 +47,21 @@ public:
             if (inside.isContradictory())
                 return {holds, pool_.truth(false), 0};
             if (keepProved(inside, entry_ & holds & continues, following_))
-                return {holds, continues,
-                        std::min(inside.range(loop_.iteration).high + 1, loop_.iteration->range.high)};
+                return {holds, continues, lastIteration(inside, continues)};
         }
     }
 
 private:
+    Integer lastIteration(const Context& inside, Term continues) const {
+        const Integer bound = std::min(inside.range(loop_.iteration).high + 1, loop_.iteration->range.high);
+        // Bounds do not see through a counter that wraps, but trying its first values does.
+        if (bound > mostTriedIterations && continues->size < 50 && !collect(continues, Kind::Modulo).empty())
+            for (Integer number = 0; number < mostTriedIterations; ++number)
+                if (context_.simplify(Substitution(loop_.iteration, pool_.constant(number))(continues)).isFalse())
+                    return number;
+        return bound;
+    }
+
     /// Whether bounds could mean anything, which they do not for a float or a hash.
     static bool isArithmetic(const Recurrence& variable) {
         const bool isWhollyUnknown =

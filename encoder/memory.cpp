@@ -6,7 +6,8 @@ namespace gridproof::encoder {
 namespace {
 
 constexpr std::size_t mostForwardedWrites = 300;
-constexpr std::size_t mostTiedWrites = 32;
+constexpr std::size_t mostTiedWrites = 128;
+constexpr Integer mostListedWriters = 128;
 constexpr std::size_t smallTable = 16, largeTable = 1024;
 
 Term sameTerms(const Terms& a, const Terms& b, solver::Pool& pool) {
@@ -235,6 +236,27 @@ std::optional<Substitution> Memory::writerOf(const Write& write, Term offset) co
     return writer;
 }
 
+/// Every work-item that could make `write` at `offset`: the one that its form shows, or else all of a small group.
+std::vector<Substitution> Memory::writersOf(const Write& write, Term offset) const {
+    if (std::optional<Substitution> writer = writerOf(write, offset))
+        return {std::move(*writer)};
+    const Triple& ids = launch_.item.local;
+    Integer count = 1;
+    for (const Term id : ids)
+        count *= id->range.high + 1;
+    const bool isCheap = count <= mostListedWriters && write.offset->size + write.values[0].value->size < 100 &&
+                         collect(write.offset, Kind::Apply).empty();
+    std::vector<Substitution> writers(isCheap ? static_cast<std::size_t>(count) : 0);
+    for (std::size_t linear = 0; linear < writers.size(); ++linear) {
+        Integer rest = linear;
+        for (const Term id : ids) {
+            writers[linear].set(id, id.constant(rest % (id->range.high + 1)));
+            rest /= id->range.high + 1;
+        }
+    }
+    return writers;
+}
+
 /// Ties the value that a cell has at the start of an interval to the stores of earlier intervals, latest first.
 Term Memory::earlierStores(const Read& read, Term value) {
     solver::Pool& pool = knowledge_.pool;
@@ -248,19 +270,26 @@ Term Memory::earlierStores(const Read& read, Term value) {
         if (then == now[0])
             continue;
         if (write->offset.isEmpty() || write->source || write->values.size() != 1 ||
-            write->values[0].width != read.width || !write->bytes.isConstant(bytes) || cases.size() == mostTiedWrites ||
+            write->values[0].width != read.width || !write->bytes.isConstant(bytes) || cases.size() >= mostTiedWrites ||
             !modulo(write->offset, bytes).isConstant(0) || !modulo(read.offset, bytes).isConstant(0))
             return implies(read.moment.guard, pool.all(cases));
-        std::optional<Substitution> writer = writerOf(*write, read.offset);
-        if (!writer)
+        std::vector<Substitution> writers = writersOf(*write, read.offset);
+        if (writers.empty())
             return implies(read.moment.guard, pool.all(cases));
-        Term exists = (*writer)(launch_.itemIsValid);
-        for (const Term id : launch_.item.local)
-            exists = exists & within((*writer)(id), id->range);
-        const auto theirs = [&](Term term) { return knowledge_.instantiate(*writer, term, exists); };
-        const Term hit = exists & theirs(write->guard & (then < now[0])) & equal(theirs(write->offset), read.offset);
-        cases.push_back(implies(noneLater & hit, sameBits(value, theirs(write->values[0].value), read.width)));
-        noneLater = noneLater & !hit;
+        Terms hits;
+        for (Substitution& writer : writers) {
+            Term exists = writer(launch_.itemIsValid);
+            for (const Term id : launch_.item.local)
+                exists = exists & within(writer(id), id->range);
+            const auto theirs = [&](Term term) { return knowledge_.instantiate(writer, term, exists); };
+            hits.push_back(exists & theirs(write->guard & (then < now[0])) & equal(theirs(write->offset), read.offset));
+            if (!hits.back().isFalse())
+                cases.push_back(
+                    implies(noneLater & hits.back(), sameBits(value, theirs(write->values[0].value), read.width)));
+        }
+        noneLater = noneLater & !pool.any(hits);
+        if (noneLater.isFalse())
+            break;
     }
     if (kernel_.objects[read.storage].space != ir::Space::Local) {
         const Term initial = launch_.initial(read.storage, read.offset, read.width, read.preferSigned);

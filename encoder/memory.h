@@ -54,6 +54,7 @@ private:
     Terms interval(ir::ObjectId storage, const Terms& clocks) const;
     Term afterWrite(const Read& read, const Write& write, Term older, Term otherwise) const;
     Term earlierStores(const Read& read, Term value);
+    std::vector<Substitution> writersOf(const Write& write, Term offset) const;
     std::optional<Substitution> writerOf(const Write& write, Term offset) const;
     Term tableEntry(ir::ObjectId table, Term offset, unsigned width, bool preferSigned);
 

@@ -13,6 +13,10 @@ using Accesses = std::span<const Access* const>;
 constexpr std::size_t fewestPairsForHull = 3, fewestPairsForZ3 = 12;
 
 Term overlap(Term offsetA, Term bytesA, Term offsetB, Term bytesB) {
+    const solver::Polynomial gap(offsetA - offsetB);
+    if (bytesA == bytesB && bytesA.isConstant() && bytesA->value > 0 &&
+        greatestCommonDivisor(gap.commonDivisor(), gap.constant) % bytesA->value == 0)
+        return equal(offsetA, offsetB);
     return (offsetA < offsetB + bytesB) & (offsetB < offsetA + bytesA);
 }
 

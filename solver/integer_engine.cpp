@@ -14,7 +14,7 @@ class IntegerEngine : public Engine {
 public:
     IntegerEngine(Pool& pool, bool linear) : pool_(pool), linear_(linear) {
         if (linear)
-            z3_.set("arith.solver", getenv("GP_ARITH") ? atoi(getenv("GP_ARITH")) : 2);
+            z3_.set("arith.solver", 2); // The simplex solver: on these problems it is quicker than the default.
     }
 
     void add(Term formula) override { z3_.add(lower(formula)); }
@@ -63,7 +63,7 @@ private:
                               atom->range.high - atom->range.low, atom->id);
         };
         Terms pinned, guess;
-        for (const Term product : atoms_[Kind::Product]) {
+        for (const Term product : Terms(atoms_[Kind::Product])) {
             for (Term rest = product; rest.is(Kind::Product);) {
                 auto factor = std::ranges::find_first_of(rest->operands, pinned);
                 if (factor == rest->operands.end()) {
@@ -85,21 +85,19 @@ private:
                 values_[atom] = z3_.value(lowered_.at(atom));
     }
 
-    Integer value(Term term) const {
+    Integer value(Term term) {
         if (const auto found = values_.find(term); found != values_.end())
             return found->second;
-        const Polynomial polynomial(term);
-        Integer sum = polynomial.constant;
-        for (const auto& [monomial, coefficient] : polynomial.parts) {
-            Integer part = 1;
-            if (const auto found = values_.find(monomial); found != values_.end())
-                part = found->second;
-            else
-                for (const Term factor : factorsOf(monomial))
-                    part = checkedMultiply(part, values_.at(factor));
-            sum = checkedAdd(sum, checkedMultiply(part, coefficient));
-        }
-        return sum;
+        Integer result = term.is(Kind::Product) ? 1 : term->value;
+        if (term.is(Kind::Sum))
+            for (std::size_t i = 0; i < term->operands.size(); ++i)
+                result = checkedAdd(result, checkedMultiply(value(term[i]), term->coefficients[i]));
+        else if (term.is(Kind::Product))
+            for (const Term factor : term->operands)
+                result = checkedMultiply(result, value(factor));
+        else if (!term.isConstant())
+            result = z3_.value(lower(term));
+        return result;
     }
 
     /// Fills the model, and gives a lemma for each pair of calls that differ on equal arguments.

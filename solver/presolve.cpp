@@ -1,12 +1,14 @@
 #include "solver/presolve.h"
 
 #include "solver/context.h"
+#include "solver/elimination.h"
 #include "solver/rewrite.h"
 
 namespace gridproof::solver {
 namespace {
 
 constexpr int mostRounds = 10;
+constexpr int workOfPresolving = 100;
 constexpr Integer mostPeriods = 3;
 
 /// Solves term == value for its newest variable that stands alone. Only short equations are used: a long one would
@@ -27,38 +29,44 @@ std::optional<std::pair<Term, Term>> solveFor(Term term, Integer value) {
 
 /// The cases of the smallest disjunction or choice in a formula; none if it has neither.
 Terms casesOf(Term formula) {
+    // Choices inside an equation come first, since the equation of two addresses is what a race turns on.
     Terms best;
-    std::uint32_t bestSize = ~0U;
-    const auto consider = [&](Term source, const auto& cases) {
-        if (source->size < bestSize) {
-            bestSize = source->size;
+    std::pair<int, std::uint32_t> bestRank(3, 0);
+    const auto consider = [&](int order, Term source, const auto& cases) {
+        if (std::pair(order, source->size) < bestRank) {
+            bestRank = {order, source->size};
             best = cases();
         }
     };
     for (const Term literal : conjuncts(formula)) {
         if (literal.is(Kind::Any)) {
-            consider(literal, [literal] { return literal->operands; });
+            const bool isDistinctness =
+                std::ranges::all_of(literal->operands, [](Term one) { return one.is(Kind::NonZero); });
+            consider(isDistinctness ? 1 : 2, literal, [literal] { return literal->operands; });
             continue;
         }
+        if (literal.is(Kind::NonZero))
+            consider(1, literal, [literal] { return Terms{literal[0] > 0, literal[0] < 0}; });
+        const int order = literal.is(Kind::Zero) ? 0 : 2;
         walk(literal, [&](Term inner) {
             if (inner.is(Kind::Choose))
-                consider(inner[0], [inner] { return Terms{inner[0], !inner[0]}; });
+                consider(order, inner[0], [inner] { return Terms{inner[0], !inner[0]}; });
             else if (const Terms periods = periodsOf(inner); !periods.empty())
-                consider(inner, [&periods] { return periods; });
+                consider(2, inner, [&periods] { return periods; });
             return !inner.is(Kind::Apply);
         });
     }
     return best;
 }
 
-bool refuteWithin(Term formula, int& budget) {
-    if (--budget < 0)
-        return false;
-    formula = presolve(formula).formula;
-    if (formula.isFalse())
+bool refuteWithin(Term presolved, int rowsAtOnce, int& work) {
+    if (presolved.isFalse() || refuteByElimination(presolved, rowsAtOnce, work))
         return true;
-    const Terms cases = casesOf(formula);
-    return !cases.empty() && std::ranges::all_of(cases, [&](Term one) { return refuteWithin(formula & one, budget); });
+    const Terms cases = casesOf(presolved);
+    return !cases.empty() && std::ranges::all_of(cases, [&](Term one) {
+        work -= workOfPresolving + static_cast<int>(std::min(presolved->size, 2000U));
+        return work > 0 && refuteWithin(presolve(presolved & one).formula, rowsAtOnce, work);
+    });
 }
 
 } // namespace
@@ -117,6 +125,6 @@ Presolved presolve(Term formula) {
     return result;
 }
 
-bool refuteByCases(Term formula, int cases) { return refuteWithin(formula, cases); }
+bool refuteByCases(Term formula, int work) { return refuteWithin(formula, std::clamp(work / 10, 1000, 20'000), work); }
 
 } // namespace gridproof::solver

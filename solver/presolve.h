@@ -19,7 +19,8 @@ Presolved presolve(Term formula);
 /// For a wrap or a remainder that can go only a few ways, a condition for each. Otherwise none.
 Terms periodsOf(Term term);
 
-/// Whether presolving refutes the formula, or each of at most `cases` cases that it splits into.
-bool refuteByCases(Term formula, int cases);
+/// Whether presolving and elimination refute each case that the formula splits into. A unit of work is about a
+/// microsecond.
+bool refuteByCases(Term formula, int work);
 
 } // namespace gridproof::solver

@@ -12,7 +12,7 @@
 namespace gridproof::solver {
 namespace {
 
-enum class Method { Linear, Bits, NonLinear };
+enum class Method { Cases, Linear, Bits, NonLinear };
 
 struct Attempt {
     Effort from;
@@ -22,14 +22,16 @@ struct Attempt {
 };
 
 constexpr std::array attempts{
-    Attempt{Effort::Brief, Method::Linear, 30'000, 12},   Attempt{Effort::Normal, Method::Bits, 400'000, 1},
-    Attempt{Effort::Normal, Method::Linear, 200'000, 40}, Attempt{Effort::Utmost, Method::NonLinear, 300'000, 20},
-    Attempt{Effort::Utmost, Method::Bits, 8'000'000, 1},  Attempt{Effort::Utmost, Method::Linear, 2'000'000, 200},
+    Attempt{Effort::Presolve, Method::Cases, 4'000, 0},      Attempt{Effort::Brief, Method::Cases, 30'000, 0},
+    Attempt{Effort::Brief, Method::Linear, 15'000, 12},      Attempt{Effort::Normal, Method::Cases, 200'000, 0},
+    Attempt{Effort::Normal, Method::Bits, 400'000, 1},       Attempt{Effort::Normal, Method::Linear, 100'000, 40},
+    Attempt{Effort::Utmost, Method::Cases, 1'500'000, 0},    Attempt{Effort::Utmost, Method::Bits, 8'000'000, 1},
+    Attempt{Effort::Utmost, Method::NonLinear, 300'000, 20}, Attempt{Effort::Utmost, Method::Linear, 1'000'000, 200},
 };
-constexpr std::array methodNames{"linear", "bit-vectors", "non-linear"};
+constexpr std::array methodNames{"cases", "linear", "bit-vectors", "non-linear"};
 
 constexpr std::size_t mostProbedVariables = 40;
-constexpr int casesBeforeZ3 = 8;
+
 constexpr int shrinkingChecks = 120;
 
 /// Lowers each objective in turn: first to its least value, then by halving its bit length, then the gap itself.
@@ -87,7 +89,7 @@ Solution Solver::search(Term formula, Effort effort, const Terms& objectives, st
         if (std::optional<Model> model = probe(formula))
             return {Answer::Satisfiable, std::move(*model)};
     const Presolved presolved = presolve(formula);
-    if (presolved.formula.isFalse() || refuteByCases(presolved.formula, casesBeforeZ3))
+    if (presolved.formula.isFalse())
         return {Answer::Unsatisfiable, {}};
     if (log_ != nullptr && effort != Effort::Presolve)
         *log_ << "  presolved: " << toString(presolved.formula) << '\n';
@@ -98,6 +100,11 @@ Solution Solver::search(Term formula, Effort effort, const Terms& objectives, st
         if (attempt.method == Method::NonLinear && collect(presolved.formula, Kind::Product).empty())
             continue;
         method = methodNames[static_cast<std::size_t>(attempt.method)];
+        if (attempt.method == Method::Cases) {
+            if (refuteByCases(presolved.formula, static_cast<int>(attempt.steps)))
+                return {Answer::Unsatisfiable, {}};
+            continue;
+        }
         try {
             const auto engine = attempt.method == Method::Bits     ? bitVectorEngine()
                                 : attempt.method == Method::Linear ? linearEngine(pool)

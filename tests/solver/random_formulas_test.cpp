@@ -147,7 +147,7 @@ TEST(RandomFormulas, AContextIsRightWhereverItHolds) {
         context.splitDigits();
         const Term simplified = context.isContradictory() ? sample.term : context.simplify(sample.term);
         const Presolved presolved = presolve(known.term);
-        const bool refuted = refuteByCases(known.term, 8);
+        const bool refuted = refuteByCases(known.term, 4000);
         for (std::size_t i = 0; i < sample.table.size(); ++i) {
             if (known.table[i] == 0)
                 continue;

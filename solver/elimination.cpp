@@ -1,0 +1,148 @@
+#include "solver/elimination.h"
+
+#include "solver/inequalities.h"
+
+#include <set>
+
+namespace gridproof::solver {
+namespace {
+
+constexpr int cancellingRounds = 4;
+constexpr std::size_t mostMonomials = 70;
+
+class Elimination {
+public:
+    Elimination(Term formula, int most, int& work) : pool_(*formula->pool), most_(most), work_(work) {
+        for (const Term literal : conjuncts(formula))
+            if (literal.is(Kind::NonNegative) || literal.is(Kind::Zero))
+                bound(literal[0], {0, literal.is(Kind::Zero) ? 0 : infinity});
+    }
+
+    bool refutes() {
+        for (int round = 0; monomials_.size() <= mostMonomials; ++round) {
+            bool learnt = false;
+            const std::set<Term, TermOrder> factors = factors_;
+            for (const Term factor : factors)
+                multiplyBy(factor);
+            int budget = most_;
+            const bool refuted = Inequalities(system_).refute(budget);
+            work_ -= most_ - budget;
+            if (refuted)
+                return true;
+            for (const Term factor : factors)
+                learnt |= round < cancellingRounds && work_ > 0 && cancel(factor);
+            if (!learnt)
+                break;
+        }
+        return system_.isEmpty();
+    }
+
+private:
+    bool bound(Term term, Range range) {
+        const Polynomial sum(term);
+        for (const auto& part : sum.parts)
+            declare(part.monomial);
+        return system_.add(sum, range);
+    }
+
+    void declare(Term monomial) {
+        if (!monomials_.insert(monomial).second)
+            return;
+        system_.add(Polynomial(monomial), monomial->range);
+        const bool divides = (monomial.is(Kind::Quotient) || monomial.is(Kind::Modulo)) && monomial[1]->range.low > 0;
+        if (monomial.is(Kind::Product)) {
+            for (const Term factor : monomial->operands) {
+                declare(factor);
+                factors_.insert(factor);
+            }
+        } else if (divides && monomial.is(Kind::Quotient)) {
+            const Term rest = monomial[0] - monomial * monomial[1];
+            bound(rest, {0, infinity});
+            bound(rest - monomial[1], {-infinity, -1});
+        } else if (divides) {
+            const Term whole =
+                pool_.intern({.kind = Kind::Quotient, .operands = {monomial[0] - monomial->value, monomial[1]}});
+            bound(monomial[0] - whole * monomial[1] - monomial, Range::of(0));
+        }
+    }
+
+    Term sumOf(const Inequalities::Parts& parts) const {
+        Polynomial sum;
+        sum.parts = parts;
+        return sum.toTerm(pool_);
+    }
+
+    Integer leastOf(Term atom) const {
+        const auto found = system_.rows().find({{atom, 1}});
+        return found == system_.rows().end() ? -infinity : found->second.low;
+    }
+
+    /// Multiplies by a non-negative factor each row for which that needs no new monomial.
+    void multiplyBy(Term factor) {
+        const Integer least = leastOf(factor);
+        if (least < 0)
+            return;
+        TermSet cofactors;
+        for (const Term monomial : monomials_)
+            if (monomial.is(Kind::Product) && std::ranges::count(monomial->operands, factor) != 0)
+                cofactors.insert(factorOut(monomial, factor).cofactor);
+        Terms products;
+        for (const auto& [parts, range] : system_.rows()) {
+            if (!std::ranges::all_of(parts, [&](const auto& part) { return cofactors.contains(part.monomial); }))
+                continue;
+            if (magnitude(range.low) < powerOfTwo(32))
+                products.push_back((sumOf(parts) - range.low) * (factor - least));
+            if (magnitude(range.high) < powerOfTwo(24))
+                products.push_back((-sumOf(parts) + range.high) * (factor - least));
+        }
+        for (const Term product : products)
+            bound(product, {0, infinity});
+    }
+
+    bool cancel(Term factor) {
+        const Integer least = leastOf(factor);
+        if (least < 0)
+            return false;
+        const auto isMultiple = [factor](Term monomial) {
+            return std::ranges::count(factorsOf(monomial), factor) != 0;
+        };
+        Inequalities multiples = system_;
+        int budget = most_;
+        multiples.project(isMultiple, budget);
+        work_ -= most_ - budget;
+        if (multiples.isEmpty())
+            return system_.add({}, Range::of(1));
+        bool learnt = false;
+        for (const auto& [parts, range] : multiples.rows()) {
+            if (!std::ranges::all_of(parts, isMultiple, &Polynomial::Part::monomial))
+                continue;
+            const Range signs{range.low > 0        ? 1
+                              : range.low > -least ? 0
+                                                   : -infinity,
+                              range.high < 0       ? -1
+                              : range.high < least ? 0
+                                                   : infinity};
+            if (signs != Range())
+                learnt |= bound(factorOut(sumOf(parts), factor).cofactor, signs);
+        }
+        return learnt;
+    }
+
+    Pool& pool_;
+    int most_;
+    int& work_;
+    Inequalities system_;
+    std::set<Term, TermOrder> monomials_, factors_;
+};
+
+} // namespace
+
+bool refuteByElimination(Term formula, int most, int& work) {
+    try {
+        return Elimination(formula, most, work).refutes();
+    } catch (const Overflow&) {
+        return false;
+    }
+}
+
+} // namespace gridproof::solver

@@ -1,6 +1,8 @@
 // Instructions that touch memory: each adds to the summary of accesses and to the log that loads consult.
 #include "encoder/executor.h"
 
+#include "solver/solver.h"
+
 namespace gridproof::encoder {
 namespace {
 
@@ -8,6 +10,8 @@ using ir::AccessKind;
 
 constexpr std::size_t notSummarised = ~std::size_t{0};
 constexpr Integer never = powerOfTwo(110);
+constexpr std::uint32_t largestSideQuery = 200;
+constexpr unsigned mostFailedSideQueries = 6;
 
 } // namespace
 
@@ -62,10 +66,33 @@ std::vector<Executor::Target> Executor::resolve(ir::ValueId id, std::size_t poin
     return targets;
 }
 
+/// Ranges cannot show that y*w + x stays below 2^31 because w*h does. One side query here spares one in every pair.
+Term Executor::withoutNeedlessWraps(Term offset) {
+    if (scope_.isTrial)
+        return offset;
+    Substitution unwrap;
+    for (const auto& [atom, coefficient] : solver::Polynomial(offset).parts) {
+        if (!atom.is(Kind::Modulo) || !atom[1].isConstant() || atom[1]->value < powerOfTwo(32) ||
+            solver::Polynomial(atom[0]).isLinear() || atom->size > largestSideQuery ||
+            (terms_.facts.isTrue() && context().range(atom[0]).high > powerOfTwo(56)))
+            continue;
+        const Term wraps = moment().guard & !within(atom[0], {atom->value, atom->value + atom[1]->value - 1});
+        const auto [answer, isNew] = refuted_.try_emplace(wraps);
+        if (isNew && failedSideQueries_ < mostFailedSideQueries) {
+            answer->second =
+                solver::Solver().refutes(wraps & terms_.facts & terms_.itemIsValid, solver::Effort::Presolve);
+            failedSideQueries_ += answer->second ? 0 : 1;
+        }
+        if (answer->second)
+            unwrap.set(atom, atom[0]);
+    }
+    return unwrap(offset);
+}
+
 void Executor::access(ir::ValueId id) {
     Access shape{moment()};
     shape.kind = std::get<AccessKind>(kernel_[id].detail);
-    shape.offset = number(id, 1, true);
+    shape.offset = withoutNeedlessWraps(number(id, 1, true));
     shape.bytes = number(id, 2, false);
     targets_[id] = resolve(id, 0, std::move(shape));
 }

@@ -96,6 +96,7 @@ private:
     // effects.cpp
     void access(ir::ValueId id);
     std::vector<Target> resolve(ir::ValueId id, std::size_t pointerOperand, Access shape);
+    Term withoutNeedlessWraps(Term offset);
     void accessImage(ir::ValueId id);
     Term load(ir::ValueId id);
     void store(ir::ValueId id);
@@ -141,6 +142,8 @@ private:
     std::map<ir::ValueId, std::vector<Target>> targets_;
     std::map<std::size_t, Term> events_; ///< Of the asynchronous copies among the accesses.
     std::set<std::pair<ir::LoopId, bool>> notUnrolled_;
+    solver::TermMap<bool> refuted_; ///< Answers to side queries.
+    unsigned failedSideQueries_ = 0;
     std::size_t steps_ = 0;
     Terms preconditions_;
 };

@@ -1,13 +1,13 @@
 #include "solver/elimination.h"
 
 #include "solver/inequalities.h"
+#include "solver/rewrite.h"
 
 #include <set>
 
 namespace gridproof::solver {
 namespace {
 
-constexpr int cancellingRounds = 4;
 constexpr std::size_t mostMonomials = 70;
 
 class Elimination {
@@ -18,23 +18,22 @@ public:
                 bound(literal[0], {0, literal.is(Kind::Zero) ? 0 : infinity});
     }
 
-    bool refutes() {
-        for (int round = 0; monomials_.size() <= mostMonomials; ++round) {
-            bool learnt = false;
-            const std::set<Term, TermOrder> factors = factors_;
-            for (const Term factor : factors)
-                multiplyBy(factor);
-            int budget = most_;
-            const bool refuted = Inequalities(system_).refute(budget);
-            work_ -= most_ - budget;
-            if (refuted)
-                return true;
-            for (const Term factor : factors)
-                learnt |= round < cancellingRounds && work_ > 0 && cancel(factor);
-            if (!learnt)
-                break;
-        }
-        return system_.isEmpty();
+    Term cancelFactors() {
+        if (monomials_.size() <= mostMonomials)
+            for (const Term factor : std::set(factors_))
+                cancel(factor);
+        return pool_.all(learnt_);
+    }
+
+    bool refute() {
+        if (monomials_.size() > mostMonomials)
+            return false;
+        for (const Term factor : std::set(factors_))
+            multiplyBy(factor);
+        int budget = most_;
+        const bool refuted = system_.refute(budget);
+        work_ -= most_ - budget;
+        return refuted;
     }
 
 private:
@@ -99,10 +98,10 @@ private:
             bound(product, {0, infinity});
     }
 
-    bool cancel(Term factor) {
+    void cancel(Term factor) {
         const Integer least = leastOf(factor);
         if (least < 0)
-            return false;
+            return;
         const auto isMultiple = [factor](Term monomial) {
             return std::ranges::count(factorsOf(monomial), factor) != 0;
         };
@@ -111,8 +110,7 @@ private:
         multiples.project(isMultiple, budget);
         work_ -= most_ - budget;
         if (multiples.isEmpty())
-            return system_.add({}, Range::of(1));
-        bool learnt = false;
+            return learnt_.push_back(pool_.truth(false));
         for (const auto& [parts, range] : multiples.rows()) {
             if (!std::ranges::all_of(parts, isMultiple, &Polynomial::Part::monomial))
                 continue;
@@ -122,13 +120,15 @@ private:
                               range.high < 0       ? -1
                               : range.high < least ? 0
                                                    : infinity};
-            if (signs != Range())
-                learnt |= bound(factorOut(sumOf(parts), factor).cofactor, signs);
+            if (signs == Range())
+                continue;
+            if (const Term cofactor = factorOut(sumOf(parts), factor).cofactor; bound(cofactor, signs))
+                learnt_.push_back(within(cofactor, signs));
         }
-        return learnt;
     }
 
     Pool& pool_;
+    Terms learnt_;
     int most_;
     int& work_;
     Inequalities system_;
@@ -137,9 +137,17 @@ private:
 
 } // namespace
 
+Term cancelFactors(Term formula, int most, int& work) {
+    try {
+        return isLinear(formula) ? formula->pool->truth(true) : Elimination(formula, most, work).cancelFactors();
+    } catch (const Overflow&) {
+        return formula->pool->truth(true);
+    }
+}
+
 bool refuteByElimination(Term formula, int most, int& work) {
     try {
-        return Elimination(formula, most, work).refutes();
+        return Elimination(formula, most, work).refute();
     } catch (const Overflow&) {
         return false;
     }

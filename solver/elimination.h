@@ -9,8 +9,12 @@
 
 namespace gridproof::solver {
 
-/// Considers only the conjuncts that are bounds or equations. It makes at most `most` rows at a time, and takes all
-/// that it makes from `work`.
+// Both consider only the conjuncts that are bounds or equations. They make at most `most` rows at a time, and take all
+// that they make from `work`.
+
+/// What follows by cancelling a factor of the products.
+Term cancelFactors(Term formula, int most, int& work);
+
 bool refuteByElimination(Term formula, int most, int& work);
 
 } // namespace gridproof::solver

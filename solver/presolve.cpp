@@ -7,7 +7,7 @@
 namespace gridproof::solver {
 namespace {
 
-constexpr int mostRounds = 10;
+constexpr int mostRounds = 10, mostDeductions = 5;
 constexpr int workOfPresolving = 100;
 constexpr Integer mostPeriods = 3;
 
@@ -60,6 +60,12 @@ Terms casesOf(Term formula) {
 }
 
 bool refuteWithin(Term presolved, int rowsAtOnce, int& work) {
+    for (int round = 0; round < mostDeductions && !presolved.isFalse(); ++round) {
+        const Term learnt = cancelFactors(presolved, rowsAtOnce, work), before = presolved;
+        presolved = learnt.isTrue() ? presolved : presolve(presolved & learnt).formula;
+        if (presolved == before)
+            break;
+    }
     if (presolved.isFalse() || refuteByElimination(presolved, rowsAtOnce, work))
         return true;
     const Terms cases = casesOf(presolved);
@@ -125,6 +131,6 @@ Presolved presolve(Term formula) {
     return result;
 }
 
-bool refuteByCases(Term formula, int work) { return refuteWithin(formula, std::clamp(work / 10, 1000, 20'000), work); }
+bool refuteByCases(Term formula, int work) { return refuteWithin(formula, std::clamp(work / 10, 1500, 20'000), work); }
 
 } // namespace gridproof::solver

@@ -83,6 +83,16 @@ bool contains(Term term, Term part) {
     return found;
 }
 
+bool isLinear(Term term) {
+    bool linear = true;
+    walk(term, [&linear](Term part) {
+        linear &=
+            !part.is(Kind::Product) && ((!part.is(Kind::Quotient) && !part.is(Kind::Modulo)) || part[1].isConstant());
+        return linear;
+    });
+    return linear;
+}
+
 Terms collect(Term term, Kind kind) {
     Terms found;
     walk(term, [&](Term inner) {

@@ -30,6 +30,9 @@ void walk(Term term, const std::function<bool(Term)>& visit);
 
 bool contains(Term term, Term part);
 
+/// It has no product, and no division by anything but a constant.
+bool isLinear(Term term);
+
 /// The subterms of one kind, in id order.
 Terms collect(Term term, Kind kind);
 

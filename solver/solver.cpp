@@ -19,19 +19,22 @@ struct Attempt {
     Method method;
     unsigned steps;
     unsigned rounds;
+    bool onlyForBitLogic = false;
 };
 
 constexpr std::array attempts{
-    Attempt{Effort::Presolve, Method::Cases, 4'000, 0},      Attempt{Effort::Brief, Method::Cases, 30'000, 0},
-    Attempt{Effort::Brief, Method::Linear, 15'000, 12},      Attempt{Effort::Normal, Method::Cases, 200'000, 0},
-    Attempt{Effort::Normal, Method::Bits, 400'000, 1},       Attempt{Effort::Normal, Method::Linear, 100'000, 40},
-    Attempt{Effort::Utmost, Method::Cases, 1'500'000, 0},    Attempt{Effort::Utmost, Method::Bits, 8'000'000, 1},
-    Attempt{Effort::Utmost, Method::NonLinear, 300'000, 20}, Attempt{Effort::Utmost, Method::Linear, 1'000'000, 200},
+    Attempt{Effort::Presolve, Method::Cases, 4'000, 0},      Attempt{Effort::Normal, Method::Bits, 300'000, 1, true},
+    Attempt{Effort::Brief, Method::Cases, 30'000, 0},        Attempt{Effort::Brief, Method::Linear, 8'000, 12},
+    Attempt{Effort::Normal, Method::Cases, 200'000, 0},      Attempt{Effort::Normal, Method::Bits, 400'000, 1},
+    Attempt{Effort::Normal, Method::Linear, 100'000, 40},    Attempt{Effort::Utmost, Method::Cases, 1'500'000, 0},
+    Attempt{Effort::Utmost, Method::Bits, 8'000'000, 1},     Attempt{Effort::Utmost, Method::NonLinear, 300'000, 20},
+    Attempt{Effort::Utmost, Method::Linear, 1'000'000, 200},
 };
 constexpr std::array methodNames{"cases", "linear", "bit-vectors", "non-linear"};
 
 constexpr std::size_t mostProbedVariables = 40;
 
+constexpr unsigned fewBits = 36;
 constexpr int shrinkingChecks = 120;
 
 /// Lowers each objective in turn: first to its least value, then by halving its bit length, then the gap itself.
@@ -54,6 +57,19 @@ void shrink(Engine& engine, Solution& best, const Terms& objectives, const Budge
         }
         engine.add(objective <= best.model[objective]);
     }
+}
+
+/// The formula has bit logic or products, and few bits in its unknowns.
+bool suitsBits(Term formula) {
+    unsigned bits = 0;
+    bool hasLogic = !isLinear(formula);
+    walk(formula, [&](Term part) {
+        hasLogic |= part.is(Kind::BitAnd);
+        if (part.is(Kind::Variable) || part.is(Kind::Apply))
+            bits += bitLength(part->range.high - part->range.low);
+        return true;
+    });
+    return hasLogic && bits <= fewBits;
 }
 
 /// Tries giving each unknown in turn the value nearest 0 that bounds allow, which satisfies most launches.
@@ -96,8 +112,9 @@ Solution Solver::search(Term formula, Effort effort, const Terms& objectives, st
     Pool& pool = *formula->pool;
     for (const Attempt& attempt : attempts) {
         if (attempt.from > effort || isOutOfTime())
-            break;
-        if (attempt.method == Method::NonLinear && collect(presolved.formula, Kind::Product).empty())
+            continue;
+        if ((attempt.method == Method::NonLinear && isLinear(presolved.formula)) ||
+            (attempt.onlyForBitLogic && !suitsBits(presolved.formula)))
             continue;
         method = methodNames[static_cast<std::size_t>(attempt.method)];
         if (attempt.method == Method::Cases) {

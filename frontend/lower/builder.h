@@ -110,6 +110,9 @@ public:
 /// Until pointers are traced, an Op::Unknown whose operand is an address stands for one half of the pointer.
 enum class PointerHalf : std::uint8_t { Object, Offset };
 
+/// The `immediate` of a Forget that is no declaration, and so counts outside loops too.
+inline constexpr std::uint64_t forgetsAfterWrites = 1;
+
 class Builder {
 public:
     using Detail = decltype(ir::Instruction::detail);

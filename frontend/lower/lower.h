@@ -9,10 +9,10 @@ class Function;
 
 namespace gridproof::frontend {
 
-/// What a call means whose callee has no body and takes no pointer.
+/// What a call means whose callee has no body.
 enum class UnknownCalls {
     Unmodelled,
-    AssumedPure, ///< As for GPUVerify, whose users get arbitrary values this way. The assumption is listed.
+    AssumedPure, ///< As for GPUVerify: it gives arbitrary values, and touches only private memory. This is listed.
 };
 
 /// `signature` is a kernel with only what the AST tells: name, language, position, parameters, scalars,

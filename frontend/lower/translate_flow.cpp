@@ -281,16 +281,26 @@ std::vector<Argument> Translator::argumentsOf(const llvm::CallInst& call) {
 
 Lanes Translator::callUnknown(const llvm::CallInst& call, const std::string& name, bool isIntrinsic) {
     const std::string what = "a call to `" + name + "`, which " + (isIntrinsic ? "is not modelled" : "has no body");
-    const bool takesPointer = llvm::any_of(argumentsOf(call), [](const Argument& argument) {
-        return llvm::any_of(argument.layout->fields, std::mem_fn(&Field::isPointer));
-    });
-    const bool isAssumedPure = !isIntrinsic && !takesPointer && unknownCalls == UnknownCalls::AssumedPure;
-    if (call.doesNotReturn() || (!call.doesNotAccessMemory() && !isAssumedPure))
+    const std::vector<Argument> arguments = argumentsOf(call);
+    if (call.doesNotAccessMemory() && !call.doesNotReturn())
+        return builder.arbitrary(Op::Unknown, layoutOf(call.getType()), what);
+    if (isIntrinsic || call.doesNotReturn() || unknownCalls == UnknownCalls::Unmodelled)
         throw NotModelled(what);
-    if (!call.doesNotAccessMemory())
-        builder.add(Op::Assume, 0, {builder.constant(1, 1)},
-                    "`" + name + "`, which has no body, touches no memory and has no barrier");
-    return builder.arbitrary(Op::Unknown, layoutOf(call.getType()), what);
+
+    for (const Argument& argument : arguments)
+        for (const Lane& lane : argument.lanes) {
+            const ir::Object* object = lane.object ? builder.objectOf(lane) : nullptr;
+            if (object && object->space == ir::Space::Private)
+                builder.add(Op::Forget, 0, {lane.object}, {}, forgetsAfterWrites);
+            else if (lane.object && !object && lane.object.id != builder.object(ir::nullObject).id)
+                throw NotModelled(what);
+        }
+    builder.add(Op::Assume, 0, {builder.constant(1, 1)},
+                "`" + name + "`, which has no body, touches no shared memory and has no barrier");
+    // Pointers in the result may point anywhere.
+    const Layout& result = layoutOf(call.getType());
+    const bool hasPointer = llvm::any_of(result.fields, std::mem_fn(&Field::isPointer));
+    return builder.arbitrary(hasPointer ? Op::Unknown : Op::Undefined, result, what);
 }
 
 std::optional<Lanes> Translator::callBuiltin(const llvm::CallInst& call, const Callee& callee) {

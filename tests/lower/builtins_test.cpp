@@ -122,6 +122,8 @@ TEST(Builtins, OpenClFloatsAndConversions) {
         {"sign(-0.1f)", -1},
         {"copysign(3.0f, -0.0f)", -3},
         {"dot((float2)(1, 2), (float2)(3, 4))", 11},
+        {"cross((float4)(1, 2, 3, 9), (float4)(4, 5, 6, 9)).y", 6},
+        {"smoothstep(0.0f, 2.0f, 1.0f) * 8", 4},
         {"isnan(NAN)", 1},
         {"isnan((float2)(NAN)).x", -1},
         {"isinf(-INFINITY)", 1},

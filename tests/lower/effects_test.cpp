@@ -120,9 +120,9 @@ constexpr Row gpuVerifyRows[]{
     {"Annotations",
      "__requires(n > 0); __assume(n < 9); helper(n); for (; __invariant(__no_write(p)), n < 4; n++) __assert(n != 7);",
      "requires n > 0, assume n < 9, assert m > 1, assert n != 7", "void helper(int m) { __requires(m > 1); }"},
-    {"NoBody", "f(n); g(p);",
-     "assume `f`, which has no body, touches no memory and has no barrier, a call to `g`, which has no body",
-     "void f(int), g(global int*);"},
+    {"NoBody", "int a[99]; a[n] = 0; g(p, a);",
+     "write a+?:4, forget a, assume `g`, which has no body, touches no shared memory and has no barrier",
+     "void g(global int*, int*);"},
 };
 
 class Effects : public testing::TestWithParam<std::tuple<Dialect, Row>> {};

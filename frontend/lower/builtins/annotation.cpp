@@ -1,6 +1,6 @@
 // GPUVerify's annotations, as frontend/prelude/gpuverify spells them: `__requires(e)` is
 //
-//     __gridproof_annotation(), __gridproof_requires(e, "e")
+//     __gridproof_annotation(true), __gridproof_requires(e, "e")
 //
 // and the reads between the two calls are not checked.
 #include "frontend/lower/builtins/builtin.h"
@@ -12,12 +12,14 @@ enum class Statement { Requires, Assume, Assert };
 
 Value begin(Call& call) {
     ++call.shared.annotationDepth;
+    call.shared.isInPrecondition = call.isInKernel && call.constant(0) != 0;
     return {};
 }
 
 /// A helper function's precondition is an obligation of its caller.
 Value finish(Call& call) {
     call.shared.annotationDepth -= call.shared.annotationDepth != 0 ? 1 : 0;
+    call.shared.isInPrecondition = false;
     const auto statement = call.option<Statement>();
     const bool isPrecondition = statement == Statement::Requires && call.isInKernel;
     if (statement == Statement::Assume || isPrecondition)
@@ -25,7 +27,15 @@ Value finish(Call& call) {
     return call.builder.add(Op::Assert, 0, {isTrue(call.value(0))}, call.text(1));
 }
 
+/// Only at the start of the launch is another work-item's value known to be the same function of its IDs.
+Value inOtherWorkItem(Call& call) {
+    if (call.shared.isInPrecondition)
+        return call.builder.add(Op::Other, call.value(0).width(), {call.value(0)});
+    return call.builder.unknown(call.resultWidth(), "another work-item's value, outside a precondition");
+}
+
 constexpr Builtin common[]{
+    {"__other_int __other_bool __other_float", inOtherWorkItem},
     {"__gridproof_annotation", begin},
     {"__gridproof_requires", finish, Statement::Requires},
     {"__gridproof_assume", finish, Statement::Assume},

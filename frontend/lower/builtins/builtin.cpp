@@ -96,6 +96,7 @@ Lanes expand(Call& call) {
         if (const Value value = builtin.scalar(call))
             lanes = {value};
     } else {
+        call.requireNoPointers();
         for (std::size_t lane = 0; lane < call.result.fields.size(); ++lane) {
             const auto operand = [&](int index) { return index < builtin.arity ? call.value(index, lane) : Value(); };
             lanes.push_back(builtin.lanewise(
@@ -118,6 +119,12 @@ Lanes expand(Call& call) {
 }
 
 void Call::refuse(const std::string& why) const { throw NotModelled("a call to `" + callee.name + "`, which " + why); }
+
+void Call::requireNoPointers() const {
+    for (const Argument& argument : arguments)
+        if (llvm::any_of(argument.layout->fields, std::mem_fn(&Field::isPointer)))
+            refuse();
+}
 
 const Argument& Call::argument(std::size_t index) const {
     if (index >= arguments.size() || arguments[index].lanes.empty())

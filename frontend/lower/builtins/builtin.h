@@ -26,6 +26,7 @@ struct Callee {
 /// What the builtins of one kernel have in common.
 struct Shared {
     unsigned annotationDepth = 0;
+    bool isInPrecondition = false;
     Lane eventCounter;
     Lane textures;
     std::map<ValueId, Lane> surfaces;   ///< By handle.
@@ -66,6 +67,7 @@ struct Call {
     template <typename T>
     T option() const;
 
+    void requireNoPointers() const;
     Lanes unknownResult() const;
     [[noreturn]] void refuse(const std::string& why = "is not modelled") const;
 };

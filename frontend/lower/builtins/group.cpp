@@ -24,10 +24,12 @@ Value meet(const Call& call, llvm::ArrayRef<Value> agreed = {}) {
 }
 
 Value barrier(Call& call) {
-    llvm::SmallVector<Value, 1> scope;
-    if (call.arguments.size() > 1)
-        scope.push_back(call.value(1));
-    return synchronise(call.builder, call.option<Scope>(), call.callee.name, call.value(0).resize(32), scope);
+    const Value flags = call.value(0).resize(32);
+    // Local memory is fenced for the whole group whatever the scope.
+    if (call.arguments.size() > 1 && (flags & ~ir::localFence).constant() != 0 &&
+        memoryScope(call, 1) < call.option<Scope>())
+        call.refuse("fences memory for fewer work-items than it holds");
+    return synchronise(call.builder, call.option<Scope>(), call.callee.name, flags);
 }
 
 Value vote(Call& call) {

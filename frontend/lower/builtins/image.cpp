@@ -2,6 +2,7 @@
 #include "frontend/lower/builtins/builtin.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/DJB.h>
 
 namespace gridproof::frontend::lower {
 namespace {
@@ -106,13 +107,12 @@ Lanes allExtents(Call& call) {
 
 /// A fetch never fails. All textures are one object, whose texels depend on the handle too.
 Lanes fetchTexture(Call& call) {
-    if (call.argument(0).lanes[0].object)
-        call.refuse();
+    call.requireNoPointers();
     if (!call.shared.textures.object)
         call.shared.textures =
             call.builder.newObject({.name = "textures", .space = ir::Space::Image, .imageDimensions = 3});
     return texels(call, call.shared.textures.object, 0,
-                  std::hash<std::string>()(call.callee.name) << 1 | (call.argument(1).isFloat ? 1 : 0));
+                  llvm::djbHash(call.callee.name) << 1 | (call.argument(1).isFloat ? 1 : 0));
 }
 
 /// Each handle that is an argument or a variable is an image of its own, of texels of `bytes` bytes.

@@ -56,8 +56,8 @@ public:
     explicit Interpreter(Call& call) : call(call), builder(call.builder) {
         llvm::SmallVector<StringRef> constraints;
         StringRef(call.callee.parameters[1]).split(constraints, ',', -1, false);
-        if (llvm::any_of(constraints, [](StringRef constraint) { return constraint.contains('*'); }))
-            throw NotModelled("inline assembly with an operand in memory");
+        if (StringRef(call.callee.parameters[1]).contains('*') || StringRef(call.callee.parameters[0]).contains("${"))
+            throw NotModelled("inline assembly with an operand in memory or with a modifier");
         registers = builder.arbitrary(Op::Unknown, call.result, "the result of inline PTX");
         for (std::size_t input = 0; input < call.arguments.size(); ++input) {
             registers.push_back(call.argument(input).lanes[0]);
@@ -173,8 +173,8 @@ private:
 
     void execute(const Statement& statement) {
         const StringRef name = statement.opcode[0];
-        const bool isMove = name == "mov" && statement.operands.size() == 2 && widthOf(statement) != 0 &&
-                            registerOf(statement.operands[0]) && !statement.isGuarded;
+        const bool isMove = (name == "mov" || name == "cvta") && statement.operands.size() == 2 &&
+                            widthOf(statement) != 0 && registerOf(statement.operands[0]) && !statement.isGuarded;
         if (isMove) {
             write(statement.operands[0], read(statement.operands[1], widthOf(statement)));
         } else if (isAmong(name, registerInstructions) ||

@@ -4,6 +4,7 @@
 #include "ir/evaluate.h"
 
 #include <bit>
+#include <numbers>
 
 namespace gridproof::frontend::lower {
 namespace {
@@ -22,11 +23,11 @@ Value unary(const Operands& x) { return floating(x.call.option<FloatOp>(), {x.a}
 Value binary(const Operands& x) { return floating(x.call.option<FloatOp>(), {x.a, x.b}); }
 Value roundToInteger(const Operands& x) { return floating(FloatOp::ToSigned, {unary(x)}, x.call.resultWidth()); }
 
-/// `__nv_sinf`, `sinf` and `llvm.sin` are all `sin`.
+/// `__nv_sinf`, `sinf` and `llvm.sin` are all `sin`. So are the fast forms, as no function's precision is modelled.
 std::string libraryName(const Call& call) {
     llvm::StringRef name = call.callee.name;
-    if (!name.consume_front("llvm."))
-        name.consume_front("__nv_");
+    for (const char* prefix : {"llvm.", "__nv_", "fast_", "native_", "half_", "__"})
+        name.consume_front(prefix);
     if (name.ends_with("f") && name != "erf" && name != "modf" && name != "normcdf")
         name = name.drop_back();
     return name.str();
@@ -42,10 +43,8 @@ Value libraryResult(const Call& call, std::size_t lane, unsigned width, const st
 }
 
 Lanes library(Call& call) {
+    call.requireNoPointers();
     Lanes lanes;
-    for (std::size_t index = 0; index < call.arguments.size(); ++index)
-        if (call.argument(index).lanes[0].object)
-            call.refuse();
     for (std::size_t lane = 0; lane < call.result.fields.size(); ++lane)
         lanes.push_back(libraryResult(call, lane, call.result.fields[lane].width));
     return lanes;
@@ -78,6 +77,21 @@ Lanes libraryWithPointers(Call& call) {
     return returned;
 }
 
+/// OpenCL returns the sine, and CUDA has a pointer for it.
+Lanes sineAndCosine(Call& call) {
+    const auto each = [&](const char* function) {
+        Lanes lanes;
+        for (const Lane& angle : call.argument(0).lanes)
+            lanes.push_back(floating(FloatOp::Library, {angle.bits}, 0, function));
+        return lanes;
+    };
+    const bool returnsSine = call.arguments.size() == 2;
+    if (!returnsSine)
+        storeResult(call, 1, each("sin"));
+    storeResult(call, returnsSine ? 1 : 2, each("cos"));
+    return each("sin");
+}
+
 /// `fract` and `modf`, whose whole part is rounded as `option` says.
 Lanes splitAtPoint(Call& call) {
     Lanes wholes;
@@ -103,51 +117,80 @@ Value fusedMultiplyAdd(const Operands& x) {
     return floating(FloatOp::Resize, {sum(product(wide(x.a), wide(x.b)), wide(x.c))}, x.a.width());
 }
 
+Value smoothStep(const Operands& x) {
+    const Value t = unitClamp(floating(FloatOp::Div, {difference(x.c, x.a), difference(x.b, x.a)}));
+    return product(product(t, t), difference(real(t, 3), sum(t, t)));
+}
+
 Value signOf(const Operands& x) {
     const Value zero = real(x.a, 0);
     const Value atZero = select(floating(FloatOp::Equal, {x.a, zero}), x.a, zero);
     return select(isLess(zero, x.a), real(x.a, 1), select(isLess(x.a, zero), real(x.a, -1), atZero));
 }
 
-/// Each lane of the result depends on all lanes of the arguments.
-Lanes geometric(Call& call) {
-    llvm::SmallVector<Value> operands;
-    for (std::size_t index = 0; index < call.callee.parameters.size(); ++index)
-        for (std::size_t lane = 0; lane < call.argument(index).lanes.size(); ++lane)
-            operands.push_back(call.value(index, lane));
-    Lanes lanes;
-    for (const Field& field : call.result.fields)
-        lanes.push_back(
-            floating(FloatOp::Library, operands, field.width, call.callee.name + "." + std::to_string(lanes.size())));
-    return lanes;
-}
-
-/// Of floats, or with cl_khr_integer_dot_product of bytes.
-Value dotProduct(Call& call) {
-    Value total;
-    for (std::size_t lane = 0; lane < call.argument(0).lanes.size(); ++lane) {
-        const Value a = call.value(0, lane);
-        const Value b = call.value(1, lane);
-        if (call.returnsFloat)
-            total = total ? sum(total, product(a, b)) : product(a, b);
-        else
-            total = a.resize(32, call.isSigned(0)) * b.resize(32, call.isSigned(1)) +
-                    (total ? total : call.builder.constant(32, 0));
-    }
+Value innerProduct(const Lanes& a, const Lanes& b) {
+    Value total = product(a[0].bits, b[0].bits);
+    for (std::size_t lane = 1; lane < a.size(); ++lane)
+        total = sum(total, product(a[lane].bits, b[lane].bits));
     return total;
 }
 
+Value lengthOf(const Lanes& vector) { return floating(FloatOp::Library, {innerProduct(vector, vector)}, 0, "sqrt"); }
+
+/// Of floats, or with cl_khr_integer_dot_product of bytes.
+Value dotProduct(Call& call) {
+    const std::size_t count = call.argument(0).lanes.size();
+    if (call.argument(1).lanes.size() != count)
+        call.refuse();
+    if (call.returnsFloat)
+        return innerProduct(call.argument(0).lanes, call.argument(1).lanes);
+    Value total = call.builder.constant(32, 0);
+    for (std::size_t lane = 0; lane < count; ++lane)
+        total =
+            total + call.value(0, lane).resize(32, call.isSigned(0)) * call.value(1, lane).resize(32, call.isSigned(1));
+    return total;
+}
+
+Value distanceBetween(Call& call) {
+    Lanes step;
+    for (std::size_t lane = 0; lane < call.argument(0).lanes.size(); ++lane)
+        step.push_back(difference(call.value(0, lane), call.value(1, lane)));
+    return lengthOf(step);
+}
+
+Lanes normalise(Call& call) {
+    Lanes lanes = call.argument(0).lanes;
+    const Value length = lengthOf(lanes);
+    const Value isZero = floating(FloatOp::Equal, {length, real(length, 0)});
+    for (Lane& lane : lanes)
+        lane = select(isZero, lane.bits, floating(FloatOp::Div, {lane.bits, length}));
+    return lanes;
+}
+
+Lanes crossProduct(Call& call) {
+    Lanes lanes(call.result.fields.size(), real(call.value(0), 0));
+    const auto term = [&](std::size_t a, std::size_t b) { return product(call.value(0, a % 3), call.value(1, b % 3)); };
+    for (std::size_t lane = 0; lane < std::min<std::size_t>(lanes.size(), 3); ++lane)
+        lanes[lane] = difference(term(lane + 1, lane + 2), term(lane + 2, lane + 1));
+    return lanes;
+}
+
 Lanes pureUnknown(Call& call) {
-    for (const Argument& argument : call.arguments)
-        if (argument.lanes.empty() || argument.lanes[0].object)
-            call.refuse();
+    call.requireNoPointers();
     return call.unknownResult();
 }
 
 constexpr Builtin openCl[]{
-    {"acospi asinpi atanpi atan2pi tanpi maxmag minmag nan pown powr rootn degrees radians smoothstep half_* native_*",
-     library},
-    {"length fast_length distance fast_distance normalize fast_normalize cross", geometric},
+    {"acospi asinpi atanpi atan2pi tanpi maxmag minmag nan pown powr rootn half_* native_*", library},
+    {"length fast_length", [](Call& call) { return lengthOf(call.argument(0).lanes); }},
+    {"distance fast_distance", distanceBetween},
+    {"normalize fast_normalize", normalise},
+    {"cross", crossProduct},
+    {"native_divide half_divide", 2, binary, FloatOp::Div},
+    {"native_recip half_recip", 1, [](const Operands& x) { return floating(FloatOp::Div, {real(x.a, 1), x.a}); }},
+    {"degrees", 1, [](const Operands& x) { return product(x.a, real(x.a, 180 / std::numbers::pi)); }},
+    {"radians", 1, [](const Operands& x) { return product(x.a, real(x.a, std::numbers::pi / 180)); }},
+    {"smoothstep", 3, smoothStep},
     {"dot", dotProduct},
     {"fract", splitAtPoint, FloatOp::Floor},
     {"lgamma_r", libraryWithPointers, 32},
@@ -163,7 +206,7 @@ constexpr Builtin cuda[]{
      "__fsub_r* __fmul_r* __fdiv_r* __fmaf_r* __fmaf_ieee_r* __frcp_r* __fsqrt_r* __frsqrt_r* __dadd_r* __dsub_r* "
      "__dmul_r* __ddiv_r* __fma_r* __drcp_r* __dsqrt_r*",
      library},
-    {"sincospi __sincos", libraryWithPointers},
+    {"sincospi", libraryWithPointers},
     {"__fadd_rn __dadd_rn", 2, binary, FloatOp::Add},
     {"__fsub_rn __dsub_rn", 2, binary, FloatOp::Sub},
     {"__fmul_rn __dmul_rn", 2, binary, FloatOp::Mul},
@@ -181,7 +224,7 @@ constexpr Builtin common[]{
      "llvm.sqrt llvm.sin llvm.cos llvm.tan llvm.asin llvm.acos llvm.atan llvm.sinh llvm.cosh llvm.tanh llvm.pow "
      "llvm.powi llvm.exp llvm.exp2 llvm.exp10 llvm.log llvm.log2 llvm.log10 llvm.ldexp llvm.minimum llvm.maximum",
      library},
-    {"sincos", libraryWithPointers},
+    {"sincos __sincos", sineAndCosine},
     {"frexp remquo", libraryWithPointers, 32},
     {"modf", splitAtPoint, FloatOp::Truncate},
     {"fabs llvm.fabs", 1, unary, FloatOp::Abs},

@@ -192,7 +192,9 @@ private:
     void finishBlock(BlockId block) {
         // Outside loops a declaration runs once, on bytes that are arbitrary already.
         if (blocks[block].loop == none)
-            std::erase_if(blocks[block].instructions, [&](ValueId id) { return kernel[id].op == Op::Forget; });
+            std::erase_if(blocks[block].instructions, [&](ValueId id) {
+                return kernel[id].op == Op::Forget && kernel[id].immediate != forgetsAfterWrites;
+            });
         for (const ValueId id : blocks[block].instructions)
             if (auto* sync = std::get_if<ir::Sync>(&kernel.instructions[id].detail))
                 for (const BlockId header : std::exchange(sync->leftLoops, {})) {

@@ -1,4 +1,4 @@
-// cuRAND's device API. Each draw reads and writes the whole state, and its value is not modelled.
+// cuRAND's device API. Each draw reads the whole state and writes a different one. Its value is not modelled.
 #pragma once
 
 typedef struct curandStateXORWOW {
@@ -17,8 +17,9 @@ typedef unsigned curandDirectionVectors32_t[32];
 
 template <class T, class State>
 __GP_DEVICE T __gridproof_draw(State* state) {
-    const State before = *state;
-    *state = __gridproof_unknown<State>();
+    State next = *state;
+    ++next.__words[0];
+    *state = next;
     return __gridproof_unknown<T>();
 }
 
@@ -34,7 +35,9 @@ __GP_DEVICE T __gridproof_draw(curandStateMtgp32* state) {
 
 template <class State>
 __GP_DEVICE void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset, State* state) {
-    *state = __gridproof_unknown<State>();
+    // cuRAND skips ahead in place.
+    *state = {offset, seed, sequence};
+    __gridproof_draw<int>(state);
 }
 __GP_DEVICE void curand_init(const unsigned* directions, unsigned offset, curandStateSobol32* state) {
     memcpy(state->__words + 3, directions, sizeof(curandDirectionVectors32_t));

@@ -10,15 +10,15 @@
 #include <gridproof/legacy_cuda.h>
 #endif
 
-__GP_FUNCTION void __gridproof_annotation(void);
+__GP_FUNCTION void __gridproof_annotation(bool isPrecondition);
 __GP_FUNCTION void __gridproof_requires(bool, __GP_TEXT);
 __GP_FUNCTION void __gridproof_assume(bool, __GP_TEXT);
 __GP_FUNCTION void __gridproof_assert(bool, __GP_TEXT);
 __GP_FUNCTION long __gridproof_opaque(__GP_TEXT);
 
-#define __requires(...) (__gridproof_annotation(), __gridproof_requires((__VA_ARGS__), #__VA_ARGS__))
-#define __assume(...) (__gridproof_annotation(), __gridproof_assume((__VA_ARGS__), #__VA_ARGS__))
-#define __assert(...) (__gridproof_annotation(), __gridproof_assert((__VA_ARGS__), #__VA_ARGS__))
+#define __requires(...) (__gridproof_annotation(true), __gridproof_requires((__VA_ARGS__), #__VA_ARGS__))
+#define __assume(...) (__gridproof_annotation(false), __gridproof_assume((__VA_ARGS__), #__VA_ARGS__))
+#define __assert(...) (__gridproof_annotation(false), __gridproof_assert((__VA_ARGS__), #__VA_ARGS__))
 #define __global_requires(...) __requires(__VA_ARGS__)
 #define __global_assert(...) __assert(__VA_ARGS__)
 
@@ -58,17 +58,23 @@ __GP_FUNCTION long __gridproof_opaque(__GP_TEXT);
 #define __enabled() 1
 #define __dominator_enabled() 1
 
-// What speaks of a second work-item, or of GPUVerify's own logs, is left open: no proof or witness can use it.
+// Of the other work-item of a pair.
+__GP_FUNCTION int __other_int(int);
+__GP_FUNCTION bool __other_bool(bool);
+__GP_FUNCTION float __other_float(float);
+#define __uniform_int(x) ((int)(x) == __other_int(x))
+#define __uniform_bool(x) ((bool)(x) == __other_bool(x))
+#define __distinct_int(x) (!__uniform_int(x))
+#define __distinct_bool(x) (!__uniform_bool(x))
+#define __exclusive(x) (!((bool)(x) & __other_bool(x)))
+#ifdef __OPENCL_C_VERSION__
+#define __same_group (__uniform_int(get_group_id(0)) & __uniform_int(get_group_id(1)) & __uniform_int(get_group_id(2)))
+#else
+#define __same_group (__uniform_int(blockIdx.x) & __uniform_int(blockIdx.y) & __uniform_int(blockIdx.z))
+#endif
+
+// What speaks of GPUVerify's own logs is left open: no proof or witness can use it.
 #define __GP_OPAQUE(name) __gridproof_opaque("`" #name "`")
-#define __other_int(...) ((int)__GP_OPAQUE(__other_int))
-#define __other_bool(...) ((bool)__GP_OPAQUE(__other_bool))
-#define __other_float(...) ((float)__GP_OPAQUE(__other_float))
-#define __uniform_int(...) ((bool)__GP_OPAQUE(__uniform_int))
-#define __uniform_bool(...) ((bool)__GP_OPAQUE(__uniform_bool))
-#define __distinct_int(...) ((bool)__GP_OPAQUE(__distinct_int))
-#define __distinct_bool(...) ((bool)__GP_OPAQUE(__distinct_bool))
-#define __exclusive(...) ((bool)__GP_OPAQUE(__exclusive))
-#define __same_group ((bool)__GP_OPAQUE(__same_group))
 #define __read(...) ((bool)__GP_OPAQUE(__read))
 #define __write(...) ((bool)__GP_OPAQUE(__write))
 #define __no_read(...) ((bool)__GP_OPAQUE(__no_read))

@@ -9,8 +9,13 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include <set>
+
 namespace gridproof::frontend::lower {
 namespace {
+
+constexpr std::size_t mostStoredObjects = 16;
+constexpr std::uint64_t reach = ir::baseAddress(1) / 4;
 
 bool isPointerHalf(Value value) { return value->op == Op::Unknown && !value->operands.empty(); }
 
@@ -27,6 +32,8 @@ public:
             for (const BlockId block : order)
                 for (const ValueId id : kernel.blocks[block].instructions) {
                     isAddress[id] = derivesAddress(builder.value(id));
+                    if (kernel[id].op == Op::Store)
+                        noteStore(builder.value(id));
                     if (isFirstRound && isPointerHalf(builder.value(id)))
                         pending.push_back(builder.value(id).operand(0));
                 }
@@ -88,6 +95,24 @@ private:
 
     Lane within(Value object, Value address) { return {address - builder.add(Op::AddressOf, 64, {object}), object}; }
 
+    /// Objects lie far apart, so an address that comes back from memory tells which of the stored ones it is near.
+    Value objectAt(Value address) {
+        Value object = builder.object(ir::unknownObject);
+        if (address->op != Op::Load || stored.size() > mostStoredObjects)
+            return object;
+        for (const ValueId id : stored) {
+            const Value candidate = builder.value(id);
+            object = select((within(candidate, address).bits + reach).less(2 * reach), candidate, object);
+        }
+        return object;
+    }
+
+    void noteStore(Value store) {
+        const Lane pointer = asAddress(store.operand(1));
+        if (pointer.object && builder.objectOf(pointer))
+            stored.insert(pointer.object.id);
+    }
+
     Lane pointerOf(Value address) {
         if (const auto found = pointers.find(address.id); found != pointers.end())
             return found->second;
@@ -97,7 +122,7 @@ private:
             return {address, builder.uninitialisedObject()};
         if (address.constant() == 0)
             return builder.start(ir::nullObject);
-        return isLast ? within(builder.object(ir::unknownObject), address) : builder.pointerAt(address);
+        return isLast ? within(objectAt(address), address) : builder.pointerAt(address);
     }
 
     Lane derive(Value address, llvm::ArrayRef<Value> sources) {
@@ -149,6 +174,7 @@ private:
     std::vector<BlockId> order;
     std::vector<bool> isAddress;
     llvm::DenseSet<ValueId> needed;
+    std::set<ValueId> stored; ///< The objects whose addresses are written to memory.
     llvm::DenseMap<ValueId, Lane> pointers;
     std::vector<std::pair<Value, BlockId>> phis;
 };

@@ -17,7 +17,9 @@ Term differ(const Terms& first, const Terms& second, Pair& pair) {
 Obligation obligation(const Encoding& encoding, const Pair& pair, ir::ValueId instruction, Term formula) {
     return {Property::Divergence,
             encoding.complete(formula & pair.valid & pair.distinct),
-            {{encoding.terms.item, instruction}, {pair.other, ir::none}}};
+            {{encoding.terms.item, instruction}, {pair.other, ir::none}},
+            ir::none,
+            pair.detail};
 }
 
 /// The obligations of one Sync at which the first work-item waits for the second, as their `count`-th meeting.

@@ -27,7 +27,11 @@ Term Encoding::complete(Term formula) const {
 
 Obligation Encoding::unreachable(Property property, ir::ValueId instruction, Term condition,
                                  ir::ObjectId object) const {
-    return {property, complete(withFacts(condition) & terms.itemIsValid), {{terms.item, instruction}}, object};
+    return {property,
+            complete(withFacts(condition) & terms.itemIsValid),
+            {{terms.item, instruction}},
+            object,
+            terms.groupStartIsExact};
 }
 
 Pair::Pair(Encoding& encoding, Groups groups, bool sameIterations) : other(encoding.terms.item) {
@@ -49,11 +53,12 @@ Pair::Pair(Encoding& encoding, Groups groups, bool sameIterations) : other(encod
             continue;
         }
         other.group[d] = rename(terms.item.group[d]);
-        const Term gap = other.group[d] - terms.item.group[d], size = terms.local[d];
-        // With an unknown group size, saying how far apart the groups start keeps the argument linear.
-        differences.push_back(size.isConstant()
-                                  ? !isZero(gap)
-                                  : ((gap > 0) & (gap * size >= size)) | ((gap < 0) & (-gap * size >= size)));
+        if (const Term size = terms.local[d]; size.isConstant() || terms.item.group[d].isConstant()) {
+            differences.push_back(!equal(other.group[d], terms.item.group[d]));
+        } else {
+            const Term gap = rename(terms.groupStart[d]) - terms.groupStart[d];
+            differences.push_back((gap >= size) | (-gap >= size));
+        }
     }
     if (!sameIterations)
         std::ranges::for_each(encoding.summary.iterationVariables, rename);
@@ -65,6 +70,7 @@ Pair::Pair(Encoding& encoding, Groups groups, bool sameIterations) : other(encod
     }
     valid = terms.itemIsValid & second(terms.itemIsValid);
     distinct = pool.any(differences);
+    detail = terms.groupStartIsExact & second(terms.groupStartIsExact);
     sameSubGroup = groups == Groups::Same ? equal(terms.subGroup(), second(terms.subGroup())) : pool.truth(false);
 }
 

@@ -176,6 +176,8 @@ void Executor::execute(ir::ValueId id) {
     Term value;
     try {
         value = evaluate(id);
+        if (instruction.op == Op::Mul)
+            value = terms_.withGroupStart(value);
     } catch (const solver::Overflow&) {
         value = fresh(id, false);
     }
@@ -206,6 +208,9 @@ Term Executor::evaluate(ir::ValueId id) {
         Substitution asStranger;
         for (std::size_t i = 0; i < 6; ++i)
             asStranger.set(terms_.item.ids()[i], summary_.stranger.ids()[i]);
+        for (unsigned d = 0; d < 3; ++d)
+            if (terms_.groupStart[d].is(Kind::Variable))
+                asStranger.set(terms_.groupStart[d], summary_.stranger.group[d] * terms_.local[d]);
         return asStranger(operands[0]);
     }
     case Op::Undefined: return fresh(id, true);

@@ -159,21 +159,39 @@ void LaunchTerms::placeWorkItem() {
     Context context;
     context.assume(facts);
     const auto below = [&context](Term size) { return Range{0, std::max<Integer>(context.range(size).high - 1, 0)}; };
-    Terms valid;
+    Terms valid, exact;
     for (unsigned d = 0; d < 3; ++d) {
         item.group[d] = pool_.variable(indexed("group", d), below(groups[d]), GroupTag);
         item.local[d] = pool_.variable(indexed("local", d), below(local[d]), LocalTag);
-        const Term first = item.group[d] * local[d];
-        valid.push_back((item.local[d] < local[d]) & (first + item.local[d] < global[d]));
+        const Term product = item.group[d] * local[d], exists = item.group[d] < groups[d];
+        groupStart[d] = local[d].isConstant() || product.isConstant()
+                            ? product
+                            : pool_.variable(indexed("start", d), below(global[d]), GroupTag);
+        valid.push_back((item.local[d] < local[d]) & (groupStart[d] + item.local[d] < global[d]));
         if (launch_.uniformGroups)
-            valid.push_back((item.group[d] < groups[d]) & (first + local[d] <= global[d]));
+            valid.push_back(groupStart[d] + local[d] <= global[d]);
+        if (groupStart[d] != product)
+            knowledge_.attach(item.group[d], exact.emplace_back(equal(groupStart[d], product) & exists));
     }
     itemIsValid = pool_.all(valid);
+    groupStartIsExact = pool_.all(exact);
+}
+
+Term LaunchTerms::withGroupStart(Term value) const {
+    for (unsigned d = 0; d < 3 && (value->tags & GroupTag) != 0; ++d) {
+        if (local[d].isConstant() || item.group[d].isConstant())
+            continue;
+        const auto [cofactor, rest] = factorOut(value, item.group[d]);
+        const Term multiple = cofactor == local[d] ? pool_.constant(1) : quotient(cofactor, local[d]);
+        if (!cofactor.isConstant() && multiple * local[d] == cofactor)
+            value = rest + multiple * groupStart[d];
+    }
+    return value;
 }
 
 Term LaunchTerms::query(ir::Query what, unsigned d) const {
     switch (what) {
-    case ir::Query::GlobalId: return item.group[d] * local[d] + item.local[d] + offset[d];
+    case ir::Query::GlobalId: return groupStart[d] + item.local[d] + offset[d];
     case ir::Query::LocalId: return item.local[d];
     case ir::Query::GroupId: return item.group[d];
     case ir::Query::GlobalSize: return global[d];
@@ -182,7 +200,7 @@ Term LaunchTerms::query(ir::Query what, unsigned d) const {
     case ir::Query::LocalSize:
         if (launch_.uniformGroups || modulo(global[d], local[d]).isConstant(0))
             return local[d];
-        return minimum(local[d], global[d] - item.group[d] * local[d]);
+        return minimum(local[d], global[d] - groupStart[d]);
     case ir::Query::EnqueuedLocalSize: return local[d];
     case ir::Query::Dimensions: return pool_.constant(launch_.dimensions);
     case ir::Query::SubGroupSize: return pool_.constant(subGroupSize);

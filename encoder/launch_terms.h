@@ -42,6 +42,8 @@ public:
     Term initial(ir::ObjectId storage, Term offset, unsigned width, bool preferSigned);
 
     Term query(ir::Query what, unsigned dimension) const;
+    /// Rewrites group ID * local size as groupStart.
+    Term withGroupStart(Term value) const;
     /// The number of work-items in the group of `item`.
     Term groupSize() const;
     Term linearId() const;
@@ -56,7 +58,11 @@ public:
     std::vector<ObjectTerms> objects;
     Term facts;
     WorkItem item;
+    /// The global ID, less the offset, of the first work-item of its group. Where the group size is unknown, this is a
+    /// variable of its own, so that most queries need no product.
+    Triple groupStart;
     Term itemIsValid;
+    Term groupStartIsExact;    ///< Ties groupStart to the group ID. It is among the facts of any term that has that ID.
     bool sizeIsCapped = false; ///< The facts alone allow more than mostWorkItems.
 
     /// With more, offsets would wrap at 2^64 in every kernel, although no device can hold such buffers.

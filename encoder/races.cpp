@@ -221,8 +221,11 @@ private:
             return !solver_.isOutOfTime();
         }
         needsZ3_ = true;
-        return discharge_(
-            {Property::Race, formula, {{encoding_.terms.item, a.instruction}, {pair_.other, b.instruction}}, a.object});
+        return discharge_({Property::Race,
+                           formula,
+                           {{encoding_.terms.item, a.instruction}, {pair_.other, b.instruction}},
+                           a.object,
+                           pair_.detail});
     }
 
     Encoding& encoding_;

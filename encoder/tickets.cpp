@@ -83,7 +83,7 @@ private:
         Integer most = context.range(access.amount).high;
         for (unsigned d = 0; d < 3; ++d) {
             const bool isLocal = space_ == ir::Space::Local;
-            const Term id = isLocal ? terms.item.local[d] : terms.item.group[d] * terms.local[d] + terms.item.local[d];
+            const Term id = isLocal ? terms.item.local[d] : terms.groupStart[d] + terms.item.local[d];
             executions = executions * count(id, isLocal ? terms.local[d] : terms.global[d]);
             most = solver::saturatingMultiply(most, context.range(id).high + 1);
         }
@@ -108,7 +108,7 @@ private:
         if (!(terms.global[1] * terms.global[2]).isConstant(1) || access.iterations.size() > 1 ||
             space_ == ir::Space::Local)
             return {};
-        Term index = terms.item.group[0] * terms.local[0] + terms.item.local[0];
+        Term index = terms.groupStart[0] + terms.item.local[0];
         for (const Term iteration : access.iterations)
             index = index + iteration * terms.global[0];
         Term best;

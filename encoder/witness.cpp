@@ -13,7 +13,7 @@ Term nearness(Term value) { return value->range.low >= 0 ? value : choose(value 
 
 Terms Encoding::objectives(const Obligation& obligation) const {
     solver::TermSet present;
-    walk(obligation.formula, present, [](Term) { return true; });
+    walk(obligation.formula & obligation.detail, present, [](Term) { return true; });
     Terms found;
     const auto add = [&](Term term) {
         if (term && !term.isConstant() && (!term.is(Kind::Variable) || present.contains(term)))

@@ -49,6 +49,11 @@ Range combineRanges(const Node& node, const std::function<Range(Term)>& rangeOf)
         Range range = operand(0);
         for (std::size_t i = 1; i < node.operands.size(); ++i)
             range = range * operand(i);
+        // d * (t / d) is t, rounded down.
+        for (std::size_t i = 0; node.operands.size() == 2 && i < 2; ++i)
+            if (const Term whole = node.operands[i];
+                whole.is(Kind::Quotient) && whole[1] == node.operands[1 - i] && operand(1 - i).low > 0)
+                range.high = std::min(range.high, rangeOf(whole[0]).high);
         return range;
     }
     case Kind::Variable:

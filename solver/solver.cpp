@@ -23,7 +23,7 @@ struct Attempt {
 };
 
 constexpr std::array attempts{
-    Attempt{Effort::Presolve, Method::Cases, 4'000, 0},      Attempt{Effort::Normal, Method::Bits, 300'000, 1, true},
+    Attempt{Effort::Presolve, Method::Cases, 4'000, 0},      Attempt{Effort::Brief, Method::Bits, 300'000, 1, true},
     Attempt{Effort::Brief, Method::Cases, 30'000, 0},        Attempt{Effort::Brief, Method::Linear, 8'000, 12},
     Attempt{Effort::Normal, Method::Cases, 200'000, 0},      Attempt{Effort::Normal, Method::Bits, 400'000, 1},
     Attempt{Effort::Normal, Method::Linear, 100'000, 40},    Attempt{Effort::Utmost, Method::Cases, 1'500'000, 0},

@@ -34,6 +34,12 @@ constexpr std::size_t mostCases = 200;
 
 bool isRefinable(const Gap& gap) { return gap.cause != Gap::Cause::NoSize && gap.cause != Gap::Cause::Unmodelled; }
 
+bool isHard(const PerProperty<Gaps>& gaps) {
+    return std::ranges::any_of(gaps.values, [](const Gaps& own) {
+        return std::ranges::count(own, Gap::Cause::SolverLimit, &Gap::cause) != 0;
+    });
+}
+
 solver::Solver::Deadline deadlineAfter(double seconds) {
     const std::chrono::duration<double> limit(std::min(seconds, 1e6));
     return std::chrono::steady_clock::now() + std::chrono::duration_cast<std::chrono::steady_clock::duration>(limit);
@@ -117,7 +123,7 @@ private:
                 encoding = encode(part, precision, true);
                 if (precision == Precision::Fast && !admit(*encoding))
                     return gaps;
-                isLastChance_ = precision >= Precision::Inferring;
+
                 attempt(part, encoding, open, gaps);
             } catch (const solver::Overflow&) {
                 isLaunchable_ = true;
@@ -134,7 +140,7 @@ private:
                     open[property] && !candidates_.found(property) && std::ranges::any_of(gaps[property], isRefinable);
             if (open == PerProperty<bool>{} || solver_.isOutOfTime() ||
                 (precision == Precision::Inferring && !encoding->summary.hasLoops) ||
-                (candidates_.foundAny() && (precision > Precision::Fast || options_.verdictOnly)))
+                (candidates_.foundAny() && (precision > Precision::Fast || options_.verdictOnly || isHard(gaps))))
                 break;
             if (precision == Precision::Fast && !candidates_.foundAny() &&
                 decideBySplitting(part, *encoding, open, gaps))
@@ -238,15 +244,19 @@ private:
 
     encoder::Discharge into(Gaps& gaps, const Encoding& encoding, Effort most = Effort::Utmost) {
         return [this, &gaps, &encoding, most](const Obligation& obligation) {
-            const bool isSettled =
-                candidates_.foundAny() || !gaps.empty() || encoding.settings.precision == Precision::Bounded;
-            const Effort effort = std::min(most, isLastChance_ && !isSettled ? Effort::Utmost : Effort::Normal);
+            // Once the verdict is known, further findings are worth only a little work.
+            const bool isSettled = !gaps.empty() || encoding.settings.precision == Precision::Bounded;
+            const Effort effort =
+                std::min(most, candidates_.foundAny() || encoding.settings.precision == Precision::Fast ? Effort::Brief
+                               : isSettled                                                              ? Effort::Normal
+                                           : Effort::Utmost);
             if (std::optional<Gap> gap = candidates_.discharge(encoding, obligation, effort))
                 gaps.push_back(std::move(*gap));
             const std::size_t limit = options_.verdictOnly                     ? 1
                                       : candidates_.found(obligation.property) ? mostAfterDefect
                                                                                : mostGaps;
-            return gaps.size() < limit && !solver_.isOutOfTime();
+            const bool isStuck = std::ranges::count(gaps, Gap::Cause::SolverLimit, &Gap::cause) > 1;
+            return !isStuck && gaps.size() < limit && !solver_.isOutOfTime();
         };
     }
 
@@ -325,7 +335,6 @@ private:
     Decision decision_;
     Candidates candidates_;
     bool isLaunchable_ = false;
-    bool isLastChance_ = false;
 };
 
 } // namespace

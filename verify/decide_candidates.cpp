@@ -36,13 +36,15 @@ std::optional<Gap> Candidates::discharge(const encoder::Encoding& encoding, cons
         if (suspect.instruction != ir::none && kernel_[suspect.instruction].site != ir::none)
             gap.sites.push_back(kernel_[suspect.instruction].site);
     if (reported_.contains(linesOf(gap.property, gap.sites)))
-        return gap;
+        return Gap{gap.property, Gap::Cause::NotReproduced, gap.sites};
 
     const bool isHandshake =
         gap.property == Property::Race && encoder::mayBeOrderedByHandshake(kernel_, obligation.suspects[0].instruction,
                                                                            obligation.suspects[1].instruction);
-    const solver::Solution solution =
-        solver_.solve(obligation.formula, effort, isHandshake ? solver::Terms{} : encoding.objectives(obligation));
+    if (!obligation.detail.isTrue() && solver_.refutes(obligation.formula, std::min(effort, solver::Effort::Normal)))
+        return std::nullopt;
+    const solver::Solution solution = solver_.solve(obligation.formula & obligation.detail, effort,
+                                                    isHandshake ? solver::Terms{} : encoding.objectives(obligation));
     if (solution.answer == solver::Answer::Unsatisfiable)
         return std::nullopt;
     if (solution.answer == solver::Answer::Unknown) {

@@ -89,7 +89,11 @@ bool read(const json::Value& in, T& value) {
         if (array == nullptr)
             return false;
         auto next = array->begin();
-        const auto readNext = [&](auto& part) { return next != array->end() && read(*next++, part); };
+        const auto readNext = [&](auto& part) {
+            if (next == array->end())
+                return false;
+            return read(*next++, part);
+        };
         if constexpr (Optional<T>) {
             return array->empty() || readNext(value.emplace());
         } else if constexpr (std::ranges::range<T>) {

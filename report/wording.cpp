@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -83,17 +84,17 @@ std::string describe(const std::vector<NamedValue>& values) {
 
 std::string describe(const std::vector<Iteration>& iterations) {
     std::string text;
-    for (auto loop = iterations.rbegin(); loop != iterations.rend(); ++loop)
-        text += fmt::format("{}iteration {} of the loop at line {}", text.empty() ? "" : ", within ", loop->number,
-                            loop->loopLine);
+    for (const Iteration& loop : llvm::reverse(iterations))
+        text += fmt::format("{}iteration {} of the loop at line {}", text.empty() ? "" : ", within ", loop.number,
+                            loop.loopLine);
     return text;
 }
 
 std::string describe(const std::vector<Call>& callPath, std::string_view home) {
     std::string text;
-    for (auto call = callPath.rbegin(); call != callPath.rend(); ++call)
-        text += fmt::format("{}in `{}`, called at {}", text.empty() ? "" : " ", call->function,
-                            describeLine(call->position, home));
+    for (const Call& call : llvm::reverse(callPath))
+        text += fmt::format("{}in `{}`, called at {}", text.empty() ? "" : " ", call.function,
+                            describeLine(call.position, home));
     return text;
 }
 

@@ -1,6 +1,8 @@
 // What a finding says about real kernels, from the command line.
 #include "tests/report/workspace.h"
 
+#include <fmt/format.h>
+
 namespace gridproof::testing {
 namespace {
 
@@ -23,7 +25,7 @@ TEST(Explain, UnderlinesTheAccessAndNotItsOperator) {
                                    "int i = get_global_id(0);\n" +
                                    statement + "\n}";
         EXPECT_TRUE(contains(reportOn("k.cl", source, "--global 8 --checks bounds --buffer x=64 --buffer s=1"),
-                             statement + "\n      | " + underline + "\n"));
+                             fmt::format("{}\n      | {}\n", statement, underline)));
     }
 }
 

@@ -166,6 +166,12 @@ std::vector<std::string> story(const Replica& replica, const Finding& finding) {
     return lines;
 }
 
+/// Oclgrind 21.10 builds nothing as OpenCL 3.0, of which 2.0 has nearly every feature.
+std::string oclgrindOptions(std::vector<std::string> options) {
+    std::ranges::replace(options, std::string("-cl-std=CL3.0"), "-cl-std=CL2.0");
+    return "-cl-opt-disable " + llvm::join(options, " ");
+}
+
 /// Raises Oclgrind's limits to what the launch needs.
 std::string oclgrindLimits(const Replica& replica, const Launch& launch) {
     std::uint64_t global = 128 << 20, local = 1 << 20;
@@ -194,7 +200,7 @@ Data templateData(const Replica& replica, const Finding& finding) {
                         {"groups", braced(launch.groups())},
                         {"sharedBytes", std::to_string(replica.sharedBytes)},
                         {"quotedOptions", cString(llvm::join(options, " "))},
-                        {"optionsAsWord", shellWord("-cl-opt-disable " + llvm::join(options, " "))},
+                        {"optionsAsWord", shellWord(oclgrindOptions(options))},
                         {"optionsAsWords", llvm::join(llvm::map_range(options, shellWord), " ")},
                         {"limits", oclgrindLimits(replica, launch)},
                         {"tool", sanitizerTools[finding.kind]}});

@@ -39,7 +39,8 @@ TEST(Reproducers, ALaunchThatNoSimulationCanSayRunsAsAProgram) {
     Workspace workspace;
     workspace.write("k.cl", "kernel void k(global int *to, global int *from) {\n"
                             "    to[get_global_id(0)] = from[get_global_id(0) + 1];\n}");
-    workspace.check("k.cl --global 8 --local 4 --offset 2 --alias to=from --checks race --reproducers found");
+    workspace.check(
+        "k.cl -cl-std=CL3.0 --global 8 --local 4 --offset 2 --alias to=from --checks race --reproducers found");
     EXPECT_FALSE(workspace.has("found/k-race-2/launch.sim"));
     EXPECT_TRUE(contains(workspace.shell("sh found/k-race-2/run.sh"), "Read-write data race"));
 }
@@ -47,7 +48,7 @@ TEST(Reproducers, ALaunchThatNoSimulationCanSayRunsAsAProgram) {
 TEST(Reproducers, OclgrindSeesADivergence) {
     Workspace workspace;
     workspace.write("k.cl", "kernel void k(int n) {\n    if (get_local_id(0) < n) barrier(CLK_LOCAL_MEM_FENCE);\n}");
-    workspace.check("k.cl --global 8 --local 8 --reproducers found");
+    workspace.check("k.cl -cl-std=CL3.0 --global 8 --local 8 --reproducers found");
     EXPECT_TRUE(contains(workspace.shell("sh found/k-divergence-2/run.sh"), "divergence"));
 }
 

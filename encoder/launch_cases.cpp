@@ -29,12 +29,13 @@ Ranges aroundWraps(Term facts, Term value) {
 
 Ranges eachValue(Term facts, Term value, solver::Solver& solver) {
     const Term variable = solver::primitive(value).core;
-    const auto thinsOut = [variable](Term atom) { return contains(atom, variable); };
-    if (variable->range.high - variable->range.low >= mostCases && !variable.is(Kind::Power) &&
-        std::ranges::none_of(collect(facts, Kind::BitAnd), thinsOut) &&
-        std::ranges::none_of(collect(facts, Kind::Popcount), thinsOut) &&
-        std::ranges::none_of(collect(facts, Kind::Any), thinsOut) &&
-        std::ranges::none_of(collect(facts, Kind::Modulo), thinsOut))
+    bool isSparse = variable->range.high - variable->range.low < Integer{mostCases} || variable.is(Kind::Power);
+    walk(facts, [&](Term part) {
+        const bool listsValues = part.is(Kind::Any) && collect(part, Kind::Variable) == Terms{variable};
+        isSparse |= listsValues || ((part.is(Kind::BitAnd) || part.is(Kind::Popcount)) && contains(part, variable));
+        return !isSparse;
+    });
+    if (!isSparse)
         return {};
     Ranges values;
     while (values.size() <= mostCases) {

@@ -125,10 +125,24 @@ void LaunchTerms::solve() {
         context.assume(facts & presolved.formula);
         Substitution narrow;
         bool narrowed = false;
+        const Terms remainders = collect(facts, Kind::Modulo);
         for (const Term variable : collect(facts, Kind::Variable)) {
-            const Range range = context.range(variable);
+            // With n % 4 == 1, n is 4 * m + 1.
+            Integer stride = 1, residue = 0;
+            for (const Term part : remainders) {
+                if (part[0] == variable && part[1].isConstant() && part[1]->value > stride &&
+                    context.range(part).isPoint()) {
+                    stride = part[1]->value;
+                    residue = context.range(part).low;
+                }
+            }
+            const Range range = (context.range(variable) - Range::of(residue)).preimage(stride);
             if (range != variable->range && !range.isEmpty()) {
-                narrow.set(variable, pool_.variable(pool_.name(variable->symbol), range));
+                narrow.set(
+                    variable,
+                    pool_.variable(pool_.name(variable->symbol) + (stride > 1 ? "/" + toString(stride) : ""), range) *
+                            stride +
+                        residue);
                 narrowed = true;
             }
         }

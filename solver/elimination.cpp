@@ -1,6 +1,7 @@
 #include "solver/elimination.h"
 
 #include "solver/inequalities.h"
+#include "solver/presolve.h"
 #include "solver/rewrite.h"
 
 #include <set>
@@ -54,6 +55,9 @@ private:
                 declare(factor);
                 factors_.insert(factor);
             }
+        } else if (monomial.is(Kind::Choose)) {
+            for (const Term literal : conjuncts(orderingOf(monomial)))
+                bound(literal[0], {0, infinity});
         } else if (divides && monomial.is(Kind::Quotient)) {
             const Term rest = monomial[0] - monomial * monomial[1];
             bound(rest, {0, infinity});

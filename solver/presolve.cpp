@@ -9,6 +9,7 @@ namespace {
 
 constexpr int mostRounds = 10, mostDeductions = 5;
 constexpr int workOfPresolving = 100;
+constexpr std::uint32_t largestOrderedChoice = 80;
 constexpr Integer mostPeriods = 3;
 
 /// Solves term == value for its newest variable that stands alone. Only short equations are used: a long one would
@@ -76,6 +77,23 @@ bool refuteWithin(Term presolved, int rowsAtOnce, int& work) {
 }
 
 } // namespace
+
+Term orderingOf(Term choice) {
+    if (choice->ordering)
+        return choice->ordering;
+    Terms known;
+    choice->ordering = choice->pool->truth(true);
+    for (const bool isThen : {true, false}) {
+        const Term bound = choice[isThen ? 1 : 2], other = choice[isThen ? 2 : 1];
+        const Term takesOther = isThen ? !choice[0] : choice[0];
+        for (const Integer sign : {1, -1})
+            if (!bound.isConstant() && choice->size < largestOrderedChoice &&
+                refuteByCases(presolve(takesOther & ((other - bound) * sign < 0)).formula, 4 * workOfPresolving))
+                known.push_back(
+                    choice->pool->intern({.kind = Kind::NonNegative, .operands = {(choice - bound) * sign}}));
+    }
+    return choice->ordering = choice->pool->all(known);
+}
 
 Terms periodsOf(Term term) {
     if (!term.is(Kind::Modulo) || !term[1].isConstant())

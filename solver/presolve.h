@@ -16,6 +16,9 @@ struct Presolved {
 
 Presolved presolve(Term formula);
 
+/// Which of its branches a choice is at most or at least, as a minimum or a clamp is.
+Term orderingOf(Term choice);
+
 /// For a wrap or a remainder that can go only a few ways, a condition for each. Otherwise none.
 Terms periodsOf(Term term);
 

@@ -12,7 +12,7 @@
 namespace gridproof::solver {
 namespace {
 
-enum class Method { Cases, Linear, Bits, NonLinear };
+enum class Method { SmallSizes, Cases, Linear, Bits, NonLinear };
 
 struct Attempt {
     Effort from;
@@ -25,12 +25,12 @@ struct Attempt {
 constexpr std::array attempts{
     Attempt{Effort::Presolve, Method::Cases, 4'000, 0},      Attempt{Effort::Brief, Method::Bits, 300'000, 1, true},
     Attempt{Effort::Brief, Method::Cases, 30'000, 0},        Attempt{Effort::Brief, Method::Linear, 8'000, 12},
-    Attempt{Effort::Normal, Method::Cases, 200'000, 0},      Attempt{Effort::Normal, Method::Bits, 400'000, 1},
-    Attempt{Effort::Normal, Method::Linear, 100'000, 40},    Attempt{Effort::Utmost, Method::Cases, 1'500'000, 0},
-    Attempt{Effort::Utmost, Method::Bits, 8'000'000, 1},     Attempt{Effort::Utmost, Method::NonLinear, 300'000, 20},
-    Attempt{Effort::Utmost, Method::Linear, 1'000'000, 200},
+    Attempt{Effort::Brief, Method::SmallSizes, 0, 0},        Attempt{Effort::Normal, Method::Cases, 200'000, 0},
+    Attempt{Effort::Normal, Method::Bits, 400'000, 1},       Attempt{Effort::Normal, Method::Linear, 100'000, 40},
+    Attempt{Effort::Utmost, Method::Cases, 1'500'000, 0},    Attempt{Effort::Utmost, Method::Bits, 8'000'000, 1},
+    Attempt{Effort::Utmost, Method::NonLinear, 300'000, 20}, Attempt{Effort::Utmost, Method::Linear, 1'000'000, 200},
 };
-constexpr std::array methodNames{"cases", "linear", "bit-vectors", "non-linear"};
+constexpr std::array methodNames{"small sizes", "cases", "linear", "bit-vectors", "non-linear"};
 
 constexpr std::size_t mostProbedVariables = 40;
 
@@ -100,6 +100,38 @@ std::optional<Model> probe(Term formula) {
 
 } // namespace
 
+/// Most defects show at small sizes, and with the sizes fixed most products are linear.
+Solution Solver::trySmallSizes(Term formula, const Terms& objectives) const {
+    TermSet factors;
+    walk(formula, [&factors](Term part) {
+        if (part.is(Kind::Product))
+            walk(part, factors, [](Term) { return true; });
+        else if (part.is(Kind::Quotient) || part.is(Kind::Modulo) || part.is(Kind::Power))
+            walk(part->operands.back(), factors, [](Term) { return true; });
+        return true;
+    });
+    Terms sizes = collect(formula, Kind::Variable);
+    std::erase_if(sizes, [&factors](Term variable) { return variable->tags != 0 || !factors.contains(variable); });
+    for (const Integer step : {0, 1, 2, 4}) {
+        Context context;
+        context.assume(formula);
+        Terms fixed;
+        for (const Term size : sizes) {
+            const Range range = context.range(size);
+            if (context.isContradictory() || range.isEmpty())
+                break;
+            context.assume(fixed.emplace_back(
+                equal(size, std::min(std::clamp<Integer>(0, range.low, range.high) + step, range.high))));
+        }
+        std::string method;
+        if (!sizes.empty() && fixed.size() == sizes.size())
+            if (Solution found = search(formula & formula->pool->all(fixed), Effort::Brief, objectives, method);
+                found.answer == Answer::Satisfiable)
+                return found;
+    }
+    return {};
+}
+
 Solution Solver::search(Term formula, Effort effort, const Terms& objectives, std::string& method) const {
     if (objectives.empty() && effort != Effort::Presolve)
         if (std::optional<Model> model = probe(formula))
@@ -122,6 +154,20 @@ Solution Solver::search(Term formula, Effort effort, const Terms& objectives, st
                 return {Answer::Unsatisfiable, {}};
             continue;
         }
+        Terms translated;
+        for (const Term objective : objectives)
+            translated.push_back(presolved.translate(objective));
+        const auto completed = [&presolved](Solution solution) {
+            for (const auto& [variable, definition] : presolved.definitions)
+                solution.model.define(variable, definition);
+            return solution;
+        };
+        if (attempt.method == Method::SmallSizes) {
+            if (Solution solution = trySmallSizes(presolved.formula, translated);
+                solution.answer == Answer::Satisfiable)
+                return completed(std::move(solution));
+            continue;
+        }
         try {
             const auto engine = attempt.method == Method::Bits     ? bitVectorEngine()
                                 : attempt.method == Method::Linear ? linearEngine(pool)
@@ -131,15 +177,9 @@ Solution Solver::search(Term formula, Effort effort, const Terms& objectives, st
             Solution solution = engine->check(pool.truth(true), budget);
             if (solution.answer == Answer::Unknown)
                 continue;
-            if (solution.answer == Answer::Satisfiable) {
-                Terms translated;
-                for (const Term objective : objectives)
-                    translated.push_back(presolved.translate(objective));
+            if (solution.answer == Answer::Satisfiable)
                 shrink(*engine, solution, translated, budget);
-                for (const auto& [variable, definition] : presolved.definitions)
-                    solution.model.define(variable, definition);
-            }
-            return solution;
+            return completed(std::move(solution));
         } catch (const Overflow&) {
             method = "overflow";
         }

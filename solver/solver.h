@@ -38,6 +38,8 @@ public:
 private:
     Solution search(Term formula, Effort effort, const Terms& objectives, std::string& method) const;
 
+    Solution trySmallSizes(Term formula, const Terms& objectives) const;
+
     Deadline deadline_;
     std::ostream* log_;
 };

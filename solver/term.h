@@ -89,6 +89,7 @@ struct Node {
     std::size_t hash = 0;
     Pool* pool = nullptr;
     mutable Term negation;
+    mutable Term ordering; ///< Of a choice, once asked for: how it compares with its branches.
 };
 
 inline Term Term::operator[](std::size_t operand) const { return node_->operands[operand]; }

@@ -37,7 +37,8 @@ constexpr std::string_view openClExtensions =
 /// The newest processor allows every builtin. What the source sees is __CUDA_ARCH__, which is set apart from it.
 constexpr std::string_view cudaOptions =
     "-triple nvptx64-nvidia-cuda -aux-triple x86_64-pc-linux-gnu -x cuda -fcuda-is-device -target-cpu sm_90 "
-    "-target-feature +ptx85 -fcuda-allow-variadic-functions -fcxx-exceptions -fexceptions -fdeclspec -ferror-limit 0 "
+    "-target-feature +ptx85 -fcuda-allow-variadic-functions -fgpu-exclude-wrong-side-overloads -fcxx-exceptions "
+    "-fexceptions -fdeclspec -ferror-limit 0 "
     "-Wno-register -Wno-reserved-user-defined-literal -Wno-dynamic-exception-spec -Wno-enum-constexpr-conversion "
     "-Wno-missing-template-arg-list-after-template-kw -Wno-non-pod-varargs -Wno-address-of-temporary -U__CUDA_ARCH__";
 

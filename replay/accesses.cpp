@@ -153,8 +153,13 @@ private:
     }
 
     void open() {
-        if (!isKnown(operand(0)))
-            return;
+        if (operand(2).bits == 0 && operand(0).bits == ir::unknownObject && !isOpaque(operand(2).taint))
+            result = {}; // With no bytes it does not matter where the pointer leads.
+        else if (isKnown(operand(0)))
+            openKnown();
+    }
+
+    void openKnown() {
         const Access access = describe(operand(0), operand(1), operand(2), std::get<AccessKind>(instruction.detail));
         result = locate(access);
         if (result.storage != ir::none && !access.writes() && record(access))

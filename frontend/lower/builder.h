@@ -101,6 +101,16 @@ struct Layout {
     std::uint64_t bytes = 0;
 };
 
+struct ByteRange {
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+
+    auto operator<=>(const ByteRange&) const = default;
+};
+
+/// The arrays inside each private struct that also has other members.
+using MemberArrays = std::map<ir::ObjectId, std::vector<ByteRange>>;
+
 /// Thrown where a construct has no translation. It becomes Op::Unmodelled.
 class NotModelled : public std::runtime_error {
 public:

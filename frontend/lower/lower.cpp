@@ -23,6 +23,7 @@ ir::Kernel lowerKernel(llvm::Function& function, ir::Kernel signature, UnknownCa
         simplifyIf(lower::tracePointers(builder, false));
         simplifyIf(lower::settleObjects(builder));
         simplifyIf(lower::splitChosenReads(builder));
+        simplifyIf(lower::separateMemberArrays(builder, translator.memberArrays));
     } while (simplifyIf(lower::promote(builder)));
     simplifyIf(lower::tracePointers(builder, true));
     simplifyIf(lower::dropDivergentSyncs(builder, translator.shared.optionalSyncs));

@@ -206,6 +206,12 @@ void Translator::leaveBySwitch(const llvm::SwitchInst& choice) {
         Value& condition = conditions[label.getCaseSuccessor()];
         condition = condition ? condition | matches : matches;
     }
+    // Clang's own switch after a destructor lists every value that can occur.
+    const llvm::BasicBlock* otherwise = choice.getDefaultDest();
+    if (otherwise->getName() == "unreachable" && !conditions.empty()) {
+        otherwise = conditions.back().first;
+        conditions.pop_back();
+    }
     for (const auto& [target, condition] : conditions) {
         if (condition.constant() == 0)
             continue;
@@ -217,7 +223,7 @@ void Translator::leaveBySwitch(const llvm::SwitchInst& choice) {
         builder.connect(builder.block, next);
         builder.block = next;
     }
-    jump(*choice.getDefaultDest());
+    jump(*otherwise);
 }
 
 const Callee& Translator::calleeOf(const llvm::Function& function) {

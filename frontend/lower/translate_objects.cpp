@@ -64,6 +64,17 @@ ir::Space spaceOf(const llvm::GlobalVariable& variable, Language language) {
     return variable.getAddressSpace() == constant || variable.isConstant() ? ir::Space::Constant : ir::Space::Global;
 }
 
+void findArrays(llvm::Type* type, std::uint64_t offset, const llvm::DataLayout& dataLayout,
+                std::vector<ByteRange>& arrays) {
+    if (type->isArrayTy())
+        arrays.push_back({offset, offset + dataLayout.getTypeAllocSize(type).getFixedValue()});
+    else if (auto* record = dyn_cast<llvm::StructType>(type))
+        for (unsigned index = 0; index < record->getNumElements(); ++index)
+            findArrays(record->getElementType(index),
+                       offset + dataLayout.getStructLayout(record)->getElementOffset(index).getFixedValue(), dataLayout,
+                       arrays);
+}
+
 /// Fails on a pointer, whose bytes are not known.
 bool writeBytes(const llvm::Constant& constant, llvm::MutableArrayRef<std::uint8_t> bytes,
                 const llvm::DataLayout& dataLayout) {
@@ -182,8 +193,13 @@ Lane Translator::privateObject(llvm::StringRef name, llvm::Type* type, std::uint
     // Clang's own names have a dot: `ref.tmp`, `.compoundliteral`.
     const llvm::StringRef stem = name.split(".addr").first.split(".again").first;
     const bool isTemporary = stem.empty() || stem.contains('.');
-    return builder.newObject(
+    const Lane start = builder.newObject(
         describe(isTemporary ? "a temporary" : stem.str(), ir::Space::Private, type, alignment, dataLayout));
+    std::vector<ByteRange> arrays;
+    findArrays(type, 0, dataLayout, arrays);
+    if (!arrays.empty() && arrays[0] != ByteRange{0, *builder.objectOf(start)->bytes})
+        memberArrays[start.object->immediate] = std::move(arrays);
+    return start;
 }
 
 Lane Translator::allocate(const llvm::AllocaInst& variable) {

@@ -32,6 +32,7 @@ public:
 
     Sites sites;
     Shared shared;
+    MemberArrays memberArrays;
     std::map<BlockId, ir::SiteId> loopSites; ///< By header.
 
 private:

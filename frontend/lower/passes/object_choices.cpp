@@ -2,6 +2,7 @@
 #include "frontend/lower/passes/passes.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace gridproof::frontend::lower {
@@ -86,7 +87,7 @@ private:
             builder.replace(instruction, result);
             return;
         }
-        if (instruction->op == Op::Copy && splits(instruction.operand(1)))
+        if (instruction->op == Op::Copy && splits(instruction.operand(1)) && restored.insert(instruction->operands[1]).second)
             builder.keep(instruction.operand(1));
         builder.keep(instruction);
         if (!alternativesOf(kernel[instruction.id]).empty())
@@ -96,6 +97,7 @@ private:
     Builder& builder;
     ir::Kernel& kernel;
     llvm::DenseMap<ValueId, Choice> choices;
+    llvm::DenseSet<ValueId> restored; ///< The reads that stay whole, for a copy.
 };
 
 } // namespace

@@ -20,6 +20,10 @@ bool settleObjects(Builder& builder);
 /// promoted. Says whether there was such a choice.
 bool splitChosenReads(Builder& builder);
 
+/// Lets the other members of a struct be promoted although an array in it has a varying index. Takes the structs that
+/// it has dealt with out of `arrays`, and says whether there were any.
+bool separateMemberArrays(Builder& builder, MemberArrays& arrays);
+
 /// Moves into SSA values the private objects whose every access is in sight. Says whether there were any.
 bool promote(Builder& builder);
 

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::uint64_t largestObject = 4096;
 /// How many offsets a varying access may have. Pointers would lose their objects in memory, so they are worth more.
-constexpr std::uint64_t mostChoices = 16, mostPointerChoices = 64;
+constexpr std::uint64_t mostChoices = 16, mostPointerChoices = 256;
 
 struct Variable {
     bool isPromoted = false;

@@ -12,6 +12,7 @@ __GP_BOTH unsigned short __gridproof_to_bfloat16(float value) {
 #define __GP_HALF __nv_bfloat16
 #define __GP_PAIR __nv_bfloat162
 #define __GP_RAW __nv_bfloat16_raw
+#define __GP_RAW_PAIR __nv_bfloat162_raw
 #define __GP_NAME(before, after) before##bfloat16##after
 #define __GP_PACK __gridproof_to_bfloat16
 #define __GP_UNPACK(bits) __builtin_bit_cast(float, unsigned(bits) << 16)

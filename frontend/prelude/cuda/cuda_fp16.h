@@ -7,6 +7,7 @@ __host__ __device__ float __gridproof_resize(unsigned short);
 #define __GP_HALF __half
 #define __GP_PAIR __half2
 #define __GP_RAW __half_raw
+#define __GP_RAW_PAIR __half2_raw
 #define __GP_NAME(before, after) before##half##after
 #define __GP_PACK __gridproof_resize
 #define __GP_UNPACK __gridproof_resize

@@ -93,6 +93,11 @@ __device__ void __sincosf(float, float*, float*);
 __GP_EXTREMUM(min)
 __GP_EXTREMUM(max)
 
+template <int = 0>
+__GP_BOTH float nanf(const char*) { return NAN; }
+template <int = 0>
+__GP_BOTH double nan(const char*) { return NAN; }
+
 __GP_BUILTIN int abs(int);
 __GP_BUILTIN long abs(long);
 __GP_BUILTIN long long abs(long long);

@@ -1,6 +1,6 @@
 // A 16-bit float and its pair type, computed in `float`. Included once for each, with these defined:
 //
-//     __GP_HALF, __GP_PAIR    the types, and __GP_RAW for the bits of one
+//     __GP_HALF, __GP_PAIR    the types, and __GP_RAW and __GP_RAW_PAIR for their bits
 //     __GP_NAME(a, b)         a name with the type's word in the middle: __GP_NAME(__float2, _rn) is __float2half_rn
 //     __GP_PACK, __GP_UNPACK  from a float to the bits, and back
 
@@ -8,19 +8,27 @@ struct __align__(2) __GP_RAW {
     unsigned short x;
 };
 
+struct __align__(4) __GP_RAW_PAIR {
+    unsigned short x, y;
+};
+
 struct __align__(2) __GP_HALF {
     unsigned short __x;
 
     __GP_HALF() = default;
     __GP_BOTH constexpr __GP_HALF(__GP_RAW raw) : __x(raw.x) {}
-    template <class T, class = decltype(static_cast<float>(T()))>
+    template <class T, class = __gridproof::If<!__is_same(T, __GP_HALF), decltype(static_cast<float>(T()))>>
     __GP_BOTH __GP_HALF(T value) : __x(__GP_PACK(static_cast<float>(value))) {}
+    template <int = 0>
+    __GP_BOTH __GP_HALF(const volatile __GP_HALF& other) : __x(other.__x) {}
     template <class T>
     __GP_BOTH __gridproof::If<__is_same(T, __GP_HALF), void> operator=(T other) volatile { __x = other.__x; }
     __GP_BOTH operator float() const volatile { return __GP_UNPACK(__x); }
-    __GP_BOTH explicit operator __GP_RAW() const { return {__x}; }
+    __GP_BOTH operator __GP_RAW() const { return {__x}; }
     __GP_BOTH __GP_HALF& operator++() { return *this = *this + 1.0f; }
     __GP_BOTH __GP_HALF& operator--() { return *this = *this - 1.0f; }
+    __GP_BOTH __GP_HALF operator++(int) { const __GP_HALF old = *this; ++*this; return old; }
+    __GP_BOTH __GP_HALF operator--(int) { const __GP_HALF old = *this; --*this; return old; }
 };
 
 struct __align__(4) __GP_PAIR {
@@ -28,6 +36,8 @@ struct __align__(4) __GP_PAIR {
 
     __GP_PAIR() = default;
     __GP_BOTH constexpr __GP_PAIR(__GP_HALF x, __GP_HALF y) : x(x), y(y) {}
+    __GP_BOTH explicit __GP_PAIR(__GP_RAW_PAIR raw) : x(__GP_RAW{raw.x}), y(__GP_RAW{raw.y}) {}
+    __GP_BOTH operator __GP_RAW_PAIR() const { return {x.__x, y.__x}; }
 };
 
 // With an operand of another type, the built-in operator on floats applies. So it does for every comparison.
@@ -116,6 +126,7 @@ __GP_DEVICE __GP_PAIR atomicAdd(__GP_PAIR* cell, __GP_PAIR a) { return {atomicAd
 #undef __GP_UNPACK
 #undef __GP_PACK
 #undef __GP_NAME
+#undef __GP_RAW_PAIR
 #undef __GP_RAW
 #undef __GP_PAIR
 #undef __GP_HALF

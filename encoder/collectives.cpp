@@ -7,6 +7,9 @@ namespace {
 using ir::CollectiveOp;
 using ir::Combine;
 
+constexpr Integer mostSummedMembers = 128;
+constexpr std::uint32_t mostSummedSize = 40;
+
 Term hasBit(Term mask, Term bit) {
     if (!mask.isConstant())
         return modulo(quotient(mask, power(bit)), 2) > 0;
@@ -127,6 +130,29 @@ Term Executor::scan(ir::ValueId id) {
     return detail.op == CollectiveOp::InclusiveScan ? before + own : before;
 }
 
+/// The sum, over the members of a small team, of a share made from each one's position. Nothing if that would be
+/// costly.
+Term Executor::sumOverMembers(ir::ValueId id, const std::function<Term(Term)>& share) {
+    const ir::ValueId sync = kernel_[id].operands[0];
+    const bool isSubGroup = std::get<ir::Sync>(kernel_[sync].detail).scope < ir::Scope::Group;
+    const Term value = values_[kernel_[id].operands[1]];
+    const Integer members = isSubGroup ? terms_.subGroupSize : terms_.groupSize()->range.high;
+    if (settings_.precision == Precision::Fast || !settings_.convergent || scope_.isTrial ||
+        members > mostSummedMembers || value->size > mostSummedSize)
+        return {};
+    Term sum = pool_.constant(0);
+    for (Integer member = 0; member < members; ++member) {
+        const Term position = pool_.constant(member);
+        const Term linear = isSubGroup ? terms_.subGroup() * terms_.subGroupSize + position : position;
+        const Term present =
+            (linear < terms_.groupSize()) & (isSubGroup ? includes(sync, position) : pool_.truth(true));
+        Substitution asMember = terms_.asWorkItem(linear);
+        sum = sum +
+              choose(present, knowledge_.instantiate(asMember, share(position), guard() & present), pool_.constant(0));
+    }
+    return sum;
+}
+
 Term Executor::collective(ir::ValueId id) {
     const auto& detail = std::get<ir::Collective>(kernel_[id].detail);
     const ir::ValueId sync = kernel_[id].operands[0];
@@ -144,6 +170,12 @@ Term Executor::collective(ir::ValueId id) {
         if (settings_.precision > Precision::Fast && isSubGroup)
             knowledge_.attach(ballot,
                               implies(isMember & within(bit, {0, width - 1}), choose(vote, recorded, !recorded)));
+        const Term set = sumOverMembers(id, [&](Term lane) {
+            const Term place = lane - kernel_[id].immediate;
+            return indicator(vote & within(place, {0, width - 1}));
+        });
+        if (set && width == 32)
+            knowledge_.attach(ballot, implies(isMember, equal(popcount(ballot), set)));
         return ballot;
     }
 
@@ -165,6 +197,8 @@ Term Executor::collective(ir::ValueId id) {
                                         : combine == Combine::And || combine == Combine::Or ? bits
                                                                                             : each);
     knowledge_.attach(result, implies(isMember, isLeast ? result <= own : result >= own));
+    if (const Term sum = isSum ? sumOverMembers(id, [own](Term) { return own; }) : Term())
+        knowledge_.attach(result, implies(isMember, equal(result, sum)));
     return result;
 }
 

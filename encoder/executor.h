@@ -48,6 +48,7 @@ private:
     struct Scope {
         Term start;
         Terms iterations;
+        std::vector<Terms> iterationStarts;
         bool isTrial = false; ///< Only values are wanted, to find recurrences.
     };
 
@@ -86,7 +87,7 @@ private:
     std::optional<Edges> unroll(ir::LoopId loop, const Edge& entry, unsigned most, bool cut);
     Edges summarise(ir::LoopId loop, const Edge& entry, const Recurrences& recurrences, const Invariants& invariants);
     Term unknownValue(const Recurrences& recurrences, const Recurrence& variable, Term iteration, const Scope& outer);
-    void orderClock(Term start, Term next, Term initial);
+    void orderClock(Term start, Term next, Term initial, Term last);
     Term lastIteration(const Recurrences& recurrences, Term iteration, Term continues, Term reached,
                        const Scope& outer);
     Edges runIteration(ir::LoopId loop, Edge entry, Term start, Term iteration, bool isTrial);
@@ -114,10 +115,13 @@ private:
     Term shuffle(ir::ValueId id);
     Term sharedValue(ir::ValueId id, Range range);
     Term scan(ir::ValueId id);
+    Term sumOverMembers(ir::ValueId id, const std::function<Term(Term)>& share);
 
     const Context& context() const { return *context_; }
     Term guard() const { return scope_.start & point_->local; }
-    Moment moment() const { return {guard() & state_.assumed, state_.clocks, scope_.iterations}; }
+    Moment moment() const {
+        return {guard() & state_.assumed, state_.clocks, scope_.iterations, scope_.iterationStarts};
+    }
     Range rangeOf(ir::ValueId id) const;
     /// An operand, read as a number.
     Term number(ir::ValueId id, std::size_t operand, bool isSigned) const;

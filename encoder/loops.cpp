@@ -84,6 +84,7 @@ Executor::Edges Executor::runIteration(ir::LoopId loop, Edge entry, Term start, 
     Point* const header = enter(entry);
     scope_.start = outer.start & header->local;
     scope_.iterations.push_back(iteration);
+    scope_.iterationStarts.push_back(entry.state.clocks);
     scope_.isTrial |= isTrial;
     header->local = header->relative = entry.condition = pool_.truth(true);
     entry.from = header;
@@ -223,12 +224,11 @@ Term Executor::unknownValue(const Recurrences& recurrences, const Recurrence& va
 }
 
 /// A clock only advances: by at least `next - start` in each iteration.
-void Executor::orderClock(Term start, Term next, Term initial) {
+void Executor::orderClock(Term start, Term next, Term initial, Term last) {
     if (!start.is(Kind::Apply))
         return;
     const Term step = next - start;
-    if (contains(step, start) && step->range.low < 0)
-        return;
+    const solver::Symbol trips = last.is(Kind::Apply) && settings_.convergent ? last->symbol : start->symbol;
     const Integer least = std::max<Integer>(step->range.low, 0);
     const auto isFormal = [&start](Term variable) {
         return variable->tags == 0 || std::ranges::count(start->operands, variable) != 0;
@@ -240,7 +240,7 @@ void Executor::orderClock(Term start, Term next, Term initial) {
     knowledge_.addLemmas(
         {start->symbol}, {.pair = [=](Term earlier, Term later) {
             const Term passed = later->operands.back() - earlier->operands.back();
-            Terms premises{passed > 0};
+            Terms premises;
             Substitution actual;
             for (std::size_t i = 0; i < start->operands.size(); ++i) {
                 actual.set(start[i], earlier[i]);
@@ -248,8 +248,14 @@ void Executor::orderClock(Term start, Term next, Term initial) {
                     premises.push_back(equal(earlier[i], later[i]));
             }
             const Term advanced = later >= earlier + passed * least;
-            return implies(start->pool->all(premises),
-                           isGeneral ? advanced & (later >= earlier + actual(step) + (passed - 1) * least) : advanced);
+            const Term end = later->operands.back();
+            const bool isLast =
+                end.is(Kind::Apply) && end->symbol == trips && earlier->operands.back().is(Kind::Variable);
+            return implies(
+                start->pool->all(premises),
+                (isLast ? passed >= 0 : start->pool->truth(true)) &
+                    implies(passed > 0, isGeneral ? advanced & (later >= earlier + actual(step) + (passed - 1) * least)
+                                                  : advanced));
         }});
 }
 
@@ -354,11 +360,11 @@ Executor::Edges Executor::summarise(ir::LoopId loop, const Edge& entry, const Re
     }
 
     scope_.start = entered;
-    for (std::size_t clock = 0; back && clock <= GroupImage; ++clock)
-        if (recurrences.variables[values.size() - ClockCount + clock].closed.isEmpty())
-            orderClock(first.state.clocks[clock], back->state.clocks[clock], entry.state.clocks[clock]);
     const Term last = entry.from->context->simplify(
         back ? lastIteration(recurrences, iteration, continues, reached, outer) : pool_.constant(0));
+    for (std::size_t clock = 0; back && clock <= GroupImage; ++clock)
+        if (recurrences.variables[values.size() - ClockCount + clock].closed.isEmpty())
+            orderClock(first.state.clocks[clock], back->state.clocks[clock], entry.state.clocks[clock], last);
     scope_ = outer;
 
     Substitution atExit(iteration, last);

@@ -168,13 +168,32 @@ private:
         return running & (copy.clocks[Waits] <= pair_.second(access.waitedAt)) & !sameExecution(copy, access);
     }
 
+    /// A work-item that starts a later iteration has passed every barrier that the other passed in an earlier one.
+    Term iterationsInOrder(const Access& a, const Access& b) {
+        Terms lemmas;
+        Term sameSoFar = pool_.truth(encoding_.settings.convergent);
+        const bool isCounted =
+            collect(a.clocks[clock_] + b.clocks[clock_], Kind::Apply).empty() && isLinear(a.clocks[clock_]);
+        for (std::size_t i = 0;
+             !isCounted && i < std::min(a.iterations.size(), b.iterations.size()) && a.iterations[i] == b.iterations[i];
+             ++i) {
+            const Term own = a.iterations[i], other = pair_.second(own);
+            lemmas.push_back(
+                implies(sameSoFar & (own < other), a.clocks[clock_] <= pair_.second(b.iterationStarts[i][clock_])));
+            lemmas.push_back(
+                implies(sameSoFar & (other < own), pair_.second(b.clocks[clock_]) <= a.iterationStarts[i][clock_]));
+            sameSoFar = sameSoFar & equal(own, other);
+        }
+        return pool_.all(lemmas);
+    }
+
     Term unordered(const Access& a, const Access& b) {
         if (!withinGroup_)
             return pair_.distinct & noBarrierBetween(a, b, GridBarriers);
         if (a.waitedAt)
             return duringCopy(a, b);
         const Term sameInterval = equal(a.clocks[clock_], pair_.second(b.clocks[clock_]));
-        Term result = pair_.distinct & noBarrierBetween(a, b, clock_) &
+        Term result = pair_.distinct & noBarrierBetween(a, b, clock_) & iterationsInOrder(a, b) &
                       implies(pair_.sameSubGroup & sameInterval, noBarrierBetween(a, b, subGroupClock(space_)));
         if (const unsigned width = encoding_.settings.checks.lockStepWidth; width != 0) {
             const Term warp = quotient(encoding_.terms.linearId(), width);
@@ -201,6 +220,8 @@ private:
     Term reached(const Access& access) const {
         Terms parts{access.offset, access.bytes, access.clocks[clock_], access.clocks[subGroupClock(space_)],
                     access.clocks[HeldLock]};
+        for (const Terms& clocks : access.iterationStarts)
+            parts.push_back(clocks[clock_]);
         if (encoding_.settings.checks.allowSameValueWrites)
             for (const StoredValue& stored : access.stored)
                 parts.push_back(stored.value);

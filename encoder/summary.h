@@ -32,7 +32,8 @@ constexpr Clock subGroupClock(ir::Space space) { return Clock(groupClock(space) 
 struct Moment {
     Term guard; ///< It is reached, and what the source assumes on the way holds.
     Terms clocks;
-    Terms iterations; ///< The iteration variables of the loops around it that are not unrolled.
+    Terms iterations;                   ///< The iteration variables of the loops around it that are not unrolled.
+    std::vector<Terms> iterationStarts; ///< The clocks when each of those iterations began.
 };
 
 /// A value within an access.

@@ -36,7 +36,8 @@ Term Executor::includes(ir::ValueId sync, Term lane) const {
 void Executor::synchronise(ir::ValueId id) {
     const auto& sync = std::get<ir::Sync>(kernel_[id].detail);
     const bool isSubGroup = sync.scope < ir::Scope::Group;
-    Meeting meeting{moment(), id, isSubGroup ? includes(id, summary_.peer) : pool_.truth(true)};
+    Meeting meeting{moment(), id,
+                    isSubGroup ? includes(id, summary_.peer) & includes(id, terms_.lane()) : pool_.truth(true)};
     for (std::size_t operand = 0; operand < kernel_[id].operands.size(); ++operand)
         meeting.agreed.push_back(number(id, operand, false));
     if (!sync.matchesByName)
@@ -183,9 +184,7 @@ Term Executor::collective(ir::ValueId id) {
     const bool isSigned = combine == Combine::SMin || combine == Combine::SMax;
     const Term own = number(id, 1, isSigned);
     const Range type = Range::ofWidth(width, isSigned);
-    // Other members may be on other paths, so only the term's own range speaks for all of them.
-    const Range each =
-        settings_.convergent && (own->tags & PlaceholderTag) == 0 && guard().isTrue() ? own->range.meet(type) : type;
+    const Range each = settings_.convergent ? own->range.meet(type) : type;
     const Range members{1, isSubGroup ? terms_.subGroupSize : context().range(terms_.groupSize()).high};
     const bool isLeast = combine == Combine::SMin || combine == Combine::UMin || combine == Combine::And;
     const bool isGreatest = combine == Combine::SMax || combine == Combine::UMax || combine == Combine::Or;
@@ -197,8 +196,11 @@ Term Executor::collective(ir::ValueId id) {
                                         : combine == Combine::And || combine == Combine::Or ? bits
                                                                                             : each);
     knowledge_.attach(result, implies(isMember, isLeast ? result <= own : result >= own));
-    if (const Term sum = isSum ? sumOverMembers(id, [own](Term) { return own; }) : Term())
-        knowledge_.attach(result, implies(isMember, equal(result, sum)));
+    const bool isVote = !isSum && Range{0, 1}.contains(each);
+    const Term share = isVote && isLeast ? -own + 1 : own;
+    if (const Term sum = isSum || isVote ? sumOverMembers(id, [share](Term) { return share; }) : Term())
+        knowledge_.attach(result,
+                          implies(isMember, equal(result, isSum ? sum : indicator(isLeast ? isZero(sum) : sum > 0))));
     return result;
 }
 

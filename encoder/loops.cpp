@@ -73,7 +73,8 @@ Executor::Edges Executor::runLoop(ir::LoopId loop, const Edge& incoming) {
 
 void Executor::forgetWrites(ir::LoopId loop, const Terms& clocks, Term guard) {
     for (const ir::ObjectId storage : structure_.written(loop))
-        memory_.record(storage, {.guard = guard, .clocks = clocks});
+        memory_.record(storage,
+                       {.guard = guard, .clocks = clocks, .spansIntervals = structure_.has(loop, ir::Op::Sync)});
 }
 
 /// Runs the body for a symbolic iteration, which starts where `start` holds. The edges are from the entry's point.
@@ -118,15 +119,8 @@ std::optional<Recurrences> Executor::discover(ir::LoopId loop, const Edge& entry
         variables.push_back({0, false, pool_.variable("clock", anyClock, PlaceholderTag), entry.state.clocks[clock]});
 
     // Clocks that no Sync in the loop advances keep their values, so that loads can be traced through it.
-    const bool synchronises =
-        std::any_of(kernel_.blocks.begin() + header, kernel_.blocks.begin() + kernel_.loops[loop].last + 1,
-                    [this](const ir::Block& block) {
-                        return std::ranges::any_of(block.instructions, [this](ir::ValueId id) {
-                            const ir::Op op = kernel_[id].op;
-                            return op == ir::Op::Sync || op == ir::Op::WaitEvent ||
-                                   (op == ir::Op::Atomic && structure_.hasHandshakes());
-                        });
-                    });
+    const bool synchronises = structure_.has(loop, ir::Op::Sync) || structure_.has(loop, ir::Op::WaitEvent) ||
+                              (structure_.has(loop, ir::Op::Atomic) && structure_.hasHandshakes());
     const auto isHeld = [&](std::size_t index) { return variables[index].width == 0 && !synchronises; };
     Edge trial = entry;
     forEachCarried(

@@ -126,7 +126,8 @@ Term Memory::atIntervalStart(const Read& read) {
     if (kernel_.objects[read.storage].space == ir::Space::Local)
         return value;
     const Terms now = interval(read.storage, read.moment.clocks);
-    const Term untouched = logs_[read.storage].empty() ? knowledge_.pool.truth(true) : isZero(now[0]) & isZero(now[1]);
+    const Term untouched = settings_.convergent && logs_[read.storage].empty() ? knowledge_.pool.truth(true)
+                                                                               : isZero(now[0]) & isZero(now[1]);
     return choose(untouched, launch_.initial(read.storage, read.offset, read.width, read.preferSigned), value);
 }
 
@@ -263,11 +264,14 @@ Term Memory::earlierStores(const Read& read, Term value) {
     const Terms now = interval(read.storage, read.moment.clocks);
     const Integer bytes = read.width / 8;
     Terms cases;
+    // Past a sub-group or grid barrier, stores that are not listed here may have been made in time.
     Term noneLater = isZero(now[1]);
+    if (kernel_.objects[read.storage].space != ir::Space::Local)
+        noneLater = noneLater & isZero(read.moment.clocks[GridBarriers]);
     const std::vector<Write>& log = logs_[read.storage];
     for (auto write = log.rbegin(); write != log.rend(); ++write) {
         const Term then = interval(read.storage, write->clocks)[0];
-        if (then == now[0])
+        if (then == now[0] && !write->spansIntervals)
             continue;
         if (write->offset.isEmpty() || write->source || write->values.size() != 1 ||
             write->values[0].width != read.width || !write->bytes.isConstant(bytes) || cases.size() >= mostTiedWrites ||

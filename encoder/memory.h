@@ -20,6 +20,7 @@ public:
         std::vector<StoredValue> values;
         /// For a copy or a fill: the value of this width at this distance into it.
         std::function<Term(Term, unsigned)> source;
+        bool spansIntervals = false; ///< It stands for the writes of a loop with barriers.
         std::size_t serial = 0;
     };
     using Logs = std::map<ir::ObjectId, std::vector<Write>>;

@@ -9,7 +9,7 @@ using ir::Op;
 
 class ProgramOrder {
 public:
-    explicit ProgramOrder(const ir::Kernel& kernel)
+    ProgramOrder(const ir::Kernel& kernel, bool inOneGroup)
         : kernel_(kernel), position_(kernel.instructions.size()), block_(kernel.instructions.size()),
           used_(kernel.instructions.size()) {
         std::size_t next = 0;
@@ -19,7 +19,7 @@ public:
                 block_[id] = block;
                 for (const ir::ValueId operand : kernel[id].operands)
                     used_[operand] = true;
-                if (kernel[id].op == Op::Atomic || kernel[id].op == Op::Fence)
+                if ((kernel[id].op == Op::Atomic && (inOneGroup || !isLocal(id))) || kernel[id].op == Op::Fence)
                     (kernel[id].op == Op::Atomic ? atomics_ : fences_).push_back(id);
             }
         }
@@ -39,6 +39,11 @@ public:
 
 private:
     const ir::Atomic& detail(ir::ValueId atomic) const { return std::get<ir::Atomic>(kernel_[atomic].detail); }
+
+    bool isLocal(ir::ValueId atomic) const {
+        const ir::Instruction& pointer = kernel_[kernel_[atomic].operands[0]];
+        return pointer.op == Op::Object && kernel_.objects[pointer.immediate].space == ir::Space::Local;
+    }
 
     bool mayPrecede(ir::ValueId a, ir::ValueId b) const {
         return position_[a] < position_[b] ||
@@ -74,10 +79,10 @@ private:
 
 } // namespace
 
-bool mayBeOrderedByHandshake(const ir::Kernel& kernel, ir::ValueId first, ir::ValueId second) {
+bool mayBeOrderedByHandshake(const ir::Kernel& kernel, ir::ValueId first, ir::ValueId second, bool inOneGroup) {
     if (kernel[first].op == Op::Atomic && kernel[second].op == Op::Atomic)
         return false;
-    const ProgramOrder order(kernel);
+    const ProgramOrder order(kernel, inOneGroup);
     return order.mayOrder(first, second) || order.mayOrder(second, first);
 }
 

@@ -6,6 +6,6 @@
 namespace gridproof::encoder {
 
 /// Whether one of two accesses may come before a release, and the other after the matching acquire.
-bool mayBeOrderedByHandshake(const ir::Kernel& kernel, ir::ValueId first, ir::ValueId second);
+bool mayBeOrderedByHandshake(const ir::Kernel& kernel, ir::ValueId first, ir::ValueId second, bool inOneGroup);
 
 } // namespace gridproof::encoder

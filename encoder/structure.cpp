@@ -55,6 +55,11 @@ int signedVote(Op op) {
 Structure::Structure(const ir::Kernel& kernel, const ir::Launch& launch, bool storedValuesMatter)
     : kernel_(kernel), launch_(launch), matters_(kernel.instructions.size()), signedVotes_(kernel.instructions.size()),
       targets_(kernel.instructions.size()), written_(kernel.loops.size() + 1) {
+    operations_.resize(kernel.loops.size());
+    for (const ir::Block& block : kernel.blocks)
+        for (ir::LoopId loop = block.loop; loop != ir::none; loop = kernel.loops[loop].parent)
+            for (const ir::ValueId id : block.instructions)
+                operations_[loop].insert(kernel[id].op);
     findTargets();
     findWrites();
     findHandshakes();

@@ -30,6 +30,9 @@ public:
     /// The storage objects that a loop may change, or with `none` the whole kernel.
     const Objects& written(ir::LoopId loop) const { return loop == ir::none ? written_.back() : written_[loop]; }
 
+    /// Whether a loop has an instruction of this kind.
+    bool has(ir::LoopId loop, ir::Op op) const { return operations_[loop].contains(op); }
+
     /// Whether every path from `from` that terminates reaches `to`, within one iteration of the loop around `to`.
     bool alwaysReaches(ir::BlockId from, ir::BlockId to) const;
 
@@ -48,6 +51,7 @@ private:
     std::vector<bool> matters_;
     std::vector<int> signedVotes_;
     std::vector<Objects> targets_, written_;
+    std::vector<std::set<ir::Op>> operations_;
     Objects loaded_;
     bool hasHandshakes_ = false, hasLocalLocks_ = false;
     /// The next node that each block must reach in its own loop, and each loop in the one around it.

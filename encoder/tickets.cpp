@@ -121,7 +121,7 @@ private:
 
     std::function<Term(Term, Term)> disjointness() const {
         return [own = drawn_.ticket->symbol, isLocal = space_ == ir::Space::Local, isReset = isReset_,
-                sign = direction(drawn_), width = width_](Term first, Term second) {
+                isResetNearby = isResetNearby_, sign = direction(drawn_), width = width_](Term first, Term second) {
             solver::Pool& pool = *first->pool;
             if (first->symbol != own)
                 return pool.truth(true);
@@ -131,8 +131,12 @@ private:
                 sameIds.push_back(equal(first[i], second[i]));
             const Term sameExecution = second->symbol == own ? pool.all(sameIds) : pool.truth(false);
             const Term sameGroup = equal(first[0], second[0]) & equal(first[1], second[1]) & equal(first[2], second[2]);
-            // A plain store between the two would race with one of them, unless barriers of one group enclose it.
-            const Term undisturbed = isReset ? (!sameGroup) | equal(a.interval, b.interval) : pool.truth(true);
+            const Term sameItem =
+                sameGroup & equal(first[3], second[3]) & equal(first[4], second[4]) & equal(first[5], second[5]);
+            // A plain store between the two would race with one of them, unless barriers of one group enclose it or one
+            // work-item makes all three.
+            Term undisturbed = isReset ? (!sameGroup) | equal(a.interval, b.interval) : pool.truth(true);
+            undisturbed = isResetNearby ? undisturbed & !sameItem : undisturbed;
             const Term sameCell = equal(a.cell, b.cell) & (isLocal ? sameGroup : pool.truth(true));
             const Term gap = (b.value - a.value) * sign;
             return implies(sameCell & undisturbed & (!sameExecution) & (a.amount > 0) & (b.amount > 0),

@@ -38,9 +38,10 @@ std::optional<Gap> Candidates::discharge(const encoder::Encoding& encoding, cons
     if (reported_.contains(linesOf(gap.property, gap.sites)))
         return Gap{gap.property, Gap::Cause::NotReproduced, gap.sites};
 
-    const bool isHandshake =
-        gap.property == Property::Race && encoder::mayBeOrderedByHandshake(kernel_, obligation.suspects[0].instruction,
-                                                                           obligation.suspects[1].instruction);
+    const bool isHandshake = gap.property == Property::Race &&
+                             encoder::mayBeOrderedByHandshake(
+                                 kernel_, obligation.suspects[0].instruction, obligation.suspects[1].instruction,
+                                 obligation.suspects[0].workItem.group == obligation.suspects[1].workItem.group);
     if (!obligation.detail.isTrue() && solver_.refutes(obligation.formula, std::min(effort, solver::Effort::Normal)))
         return std::nullopt;
     const solver::Solution solution = solver_.solve(obligation.formula & obligation.detail, effort,
@@ -71,7 +72,8 @@ void Candidates::replay(Gap& gap, replay::Effort effort) {
     gap.reason = outcome.obstacle.empty() ? "the run showed no defect here" : outcome.obstacle;
     for (ir::Defect& defect : outcome.defects) {
         if (defect.property == Property::Race &&
-            encoder::mayBeOrderedByHandshake(kernel_, defect.events[0].instruction, defect.events[1].instruction))
+            encoder::mayBeOrderedByHandshake(kernel_, defect.events[0].instruction, defect.events[1].instruction,
+                                             defect.events[0].workItem.group == defect.events[1].workItem.group))
             continue;
         std::vector<ir::SiteId> sites;
         for (const ir::Event& event : defect.events)

@@ -30,6 +30,7 @@ def decided_against_time(times: dict[str, list[float]], kernels: int, limit: flo
                   text(x(seconds), BOTTOM + 18, f"{seconds} s")]
     parts.append(text((LEFT + RIGHT) / 2, HEIGHT - 8, f"Share of {kernels} kernels decided within this time each"))
     for index, (tool, own) in enumerate(times.items()):
+        own = [seconds for seconds in own if seconds <= limit]
         steps = "".join(f"H{x(seconds)}V{y(count / kernels)}" for count, seconds in enumerate(sorted(own), 1))
         parts += [f'<path d="M{LEFT} {BOTTOM}{steps}H{RIGHT}" fill="none" stroke="{COLOURS[index]}" stroke-width="2"/>',
                   text(RIGHT - 8, BOTTOM - 34 + 20 * index, f"{tool}: {len(own)}", "end", COLOURS[index])]

@@ -8,9 +8,6 @@ target_include_directories(gridproof_layer SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 target_compile_definitions(gridproof_layer PRIVATE CL_TARGET_OPENCL_VERSION=300)
 target_link_options(gridproof_layer PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/layer/exports.map
                     LINKER:-z,nodelete)
-# A sanitiser's runtime cannot be loaded into a program that was built without it.
-target_compile_options(gridproof_layer PRIVATE -fno-sanitize=all)
-target_link_options(gridproof_layer PRIVATE -fno-sanitize=all)
 set_target_properties(gridproof_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 gridproof_warnings(gridproof_layer)
 install(TARGETS gridproof_layer LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/gridproof)

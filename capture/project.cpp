@@ -80,6 +80,8 @@ DistinctLaunch describe(const Capture& capture, const Unit& unit, std::size_t in
     } catch (const InputError& error) {
         launch.obstacle = error.what();
     }
+    if (unit.tree.commentsGiveOffset)
+        launch.spec.offset.resize(launch.spec.global.size(), {"0"});
     return launch;
 }
 

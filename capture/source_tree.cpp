@@ -3,6 +3,7 @@
 #include "capture/build_options.h"
 #include "capture/directives.h"
 #include "capture/linking.h"
+#include "specs/comments.h"
 
 #include <fmt/format.h>
 
@@ -87,6 +88,10 @@ void addHeaders(SourceTree& tree, const Program& program, const fs::path& mirror
     }
 }
 
+bool defines(const SourceTree& tree, std::string_view macro) {
+    return std::ranges::count(tree.build.defines, macro, leadingName) != 0;
+}
+
 /// Makes the conditions that ask about the device come out as they did on it.
 void addDeviceMacros(SourceTree& tree, const Program& program, const Device& device) {
     std::set<std::string> asked;
@@ -98,8 +103,7 @@ void addDeviceMacros(SourceTree& tree, const Program& program, const Device& dev
         }
     const std::string extensions = fmt::format(" {} ", device.extensions);
     for (const std::string& name : asked) {
-        const auto sets = [&](const std::string& define) { return leadingName(define) == name; };
-        if (!name.starts_with("cl_") || std::ranges::any_of(tree.build.defines, sets))
+        if (!name.starts_with("cl_") || defines(tree, name))
             continue;
         if (extensions.find(fmt::format(" {} ", name)) == std::string::npos)
             addOnce(tree.build.other, "-U" + name);
@@ -110,6 +114,21 @@ void addDeviceMacros(SourceTree& tree, const Program& program, const Device& dev
     if (asked.contains("__OPENCL_VERSION__") &&
         std::sscanf(device.version.c_str(), "OpenCL %c.%c", &major, &minor) == 2)
         tree.build.defines.push_back(fmt::format("__OPENCL_VERSION__={}{}0", major, minor));
+}
+
+/// Where the host is silent, a `// gridproof:` comment would have its way, and another launch would be verified.
+void overruleComments(SourceTree& tree) {
+    for (const File& file : tree.files)
+        for (const specs::Annotation& annotation : specs::parseComments(file.text, file.path).annotations) {
+            if (!annotation.clause)
+                continue;
+            const auto& [key, values] = *annotation.clause;
+            tree.commentsGiveOffset |= key == specs::Key::Offset;
+            if (key == specs::Key::Standard && tree.build.standard.empty())
+                tree.build.standard = "CL1.2";
+            if ((key == specs::Key::Define || key == specs::Key::Sweep) && !defines(tree, leadingName(values[0].text)))
+                addOnce(tree.build.other, fmt::format("-U{}", leadingName(values[0].text)));
+        }
 }
 
 } // namespace
@@ -143,6 +162,7 @@ SourceTree layOut(const Program& program, const Device& device, const std::strin
         }
     addHeaders(tree, program, stem + ".headers");
     addDeviceMacros(tree, program, device);
+    overruleComments(tree);
     return tree;
 }
 

@@ -14,6 +14,7 @@ namespace gridproof::capture {
 struct SourceTree {
     std::vector<File> files; ///< The one to compile comes first.
     specs::BuildOptions build;
+    bool commentsGiveOffset = false; ///< A launch must then say even that its offset is zero.
 };
 
 inline constexpr std::string_view sourceFolder = "captured/";

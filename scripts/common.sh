@@ -60,7 +60,7 @@ configure() {
 
 # compile TARGET
 compile() {
-    say "building $1 in $build (the first time takes a few minutes)"
+    say "building $1 in $build$([[ -x $build/gridproof ]] || echo ', which takes a few minutes')"
     quietly "building" cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$1"
 }
 

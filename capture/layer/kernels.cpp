@@ -35,7 +35,10 @@ cl_kernel cloneKernel(cl_kernel original, cl_int* error) {
 void addReferences(cl_kernel handle, int change) {
     const std::scoped_lock lock(state->mutex);
     const auto kernel = state->kernels.find(handle);
-    if (kernel != state->kernels.end() && (kernel->second.references += change) == 0)
+    if (kernel == state->kernels.end())
+        return;
+    kernel->second.references += change;
+    if (kernel->second.references == 0)
         state->kernels.erase(kernel);
 }
 

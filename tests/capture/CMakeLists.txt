@@ -3,7 +3,7 @@ find_library(OPENCL_LIBRARY OpenCL REQUIRED)
 function(opencl_host name source)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE ${OPENCL_LIBRARY})
-    # The driver's own leaks would change a sanitised host's exit status.
+    # The hosts are inputs, with deliberate overruns, so no sanitizer watches them.
     target_compile_options(${name} PRIVATE -O0 -fno-sanitize=all)
     target_link_options(${name} PRIVATE -fno-sanitize=all)
     gridproof_warnings(${name})

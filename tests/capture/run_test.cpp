@@ -45,6 +45,7 @@ const Scenario scenarios[]{
     {"shared-memory", "shift[launch 1] proved, shift[launch 2] defect", "2 launches"},
     {"arguments", "mixed[launch 1] proved", "1 launch"},
     {"open-local-size", "stage[launch 1] proved, stage[launch 2] defect", "2 launches"},
+    {"annotated", "put[launch 1] defect, low[launch 2] defect", "2 launches"},
     {"headers", "spread[launch 1] proved", "1 launch"},
     {"linked", "put[launch 1] proved, put[launch 2] defect", "2 launches"},
     {"command-buffer", "fill[launch 1] defect", "1 launch"},

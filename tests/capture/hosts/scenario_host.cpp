@@ -167,6 +167,18 @@ void openLocalSize() {
     launch(kernel, 64, 0);
 }
 
+/// The comments describe a correct launch, and the host makes another.
+void annotated() {
+    launch(with(kernelOf("#ifndef STEP\n#define STEP 0\n#endif\n// gridproof: define(STEP, 1) global(8)\n"
+                         "__kernel void put(__global int *out) { out[get_global_id(0) * STEP] = 1; }"),
+                integers(8)),
+           8);
+    launch(with(kernelOf("// gridproof: offset(8)\n"
+                         "__kernel void low(__global int *out) { if (get_global_id(0) < 8) out[0]++; }"),
+                integers(1)),
+           8);
+}
+
 void headers() {
     std::filesystem::create_directories("gone/include");
     std::ofstream("gone/include/step.h") << "#include \"../factor.h\"\n#define STEP (FACTOR * SCALE)\n";
@@ -241,6 +253,7 @@ int main(int count, char** words) {
         {"shared-memory", sharedMemory},
         {"arguments", arguments},
         {"open-local-size", openLocalSize},
+        {"annotated", annotated},
         {"headers", headers},
         {"linked", linked},
         {"cached-binary", cachedBinary},

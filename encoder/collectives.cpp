@@ -122,8 +122,9 @@ Term Executor::scan(ir::ValueId id) {
     arguments.insert(arguments.end(), {position, choose(guard(), own, pool_.constant(0))});
     const Term before = pool_.apply(pool_.function("sum before", sums), std::move(arguments));
     knowledge_.attach(before, implies(guard(), before <= position * amounts.high));
-    knowledge_.addLemmas({before->symbol}, {.pair = [shared = team->operands.size()](Term earlier, Term later) {
-                             Term premise = (earlier[shared] < later[shared]) & (earlier[shared + 1] > 0);
+    knowledge_.addLemmas({before->symbol},
+                         {.pair = [shared = team->operands.size(), most = amounts.high](Term earlier, Term later) {
+                             Term premise = (earlier[shared] < later[shared]) & within(earlier[shared + 1], {1, most});
                              for (std::size_t i = 0; i < shared; ++i)
                                  premise = premise & equal(earlier[i], later[i]);
                              return implies(premise, later >= earlier + earlier[shared + 1]);

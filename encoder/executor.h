@@ -1,5 +1,5 @@
-// Runs a kernel once, for a symbolic work-item, along all paths together. flow.cpp walks the blocks, loops.cpp handles
-// loops, effects.cpp memory, and collectives.cpp synchronisation.
+// Runs a kernel once, for a symbolic work-item, along all paths together. flow.cpp walks the blocks, loops.cpp and
+// loop_summary.cpp handle loops, effects.cpp memory, and collectives.cpp synchronisation.
 #pragma once
 
 #include "encoder/floats.h"
@@ -80,13 +80,15 @@ private:
     Checkpoint checkpoint() const;
     void rewind(const Checkpoint& checkpoint);
 
-    // loops.cpp
+    // loops.cpp and loop_summary.cpp
     Edges runLoop(ir::LoopId loop, const Edge& entry);
     std::optional<Recurrences> discover(ir::LoopId loop, const Edge& entry);
     bool isWorthUnrolling(ir::LoopId loop, const Recurrences& recurrences, const Invariants& invariants) const;
     std::optional<Edges> unroll(ir::LoopId loop, const Edge& entry, unsigned most, bool cut);
     Edges summarise(ir::LoopId loop, const Edge& entry, const Recurrences& recurrences, const Invariants& invariants);
     Term unknownValue(const Recurrences& recurrences, const Recurrence& variable, Term iteration, const Scope& outer);
+    void requireAgreement(std::size_t firstMeeting, Agreement agreement);
+    void relateToPrevious(const Repetition& repetition, Term iteration, Term entered);
     void orderClock(Term start, Term next, Term initial, Term last);
     Term lastIteration(const Recurrences& recurrences, Term iteration, Term continues, Term reached,
                        const Scope& outer);

@@ -9,7 +9,8 @@ using Form = Recurrence::Form;
 
 constexpr std::size_t mostGuessedVariables = 6;
 constexpr Integer mostTriedIterations = 16;
-constexpr std::uint32_t largestStudiedTerm = 600;
+constexpr std::size_t mostMilestones = 2;
+constexpr std::uint32_t largestStudiedTerm = 600, largestPassedCondition = 100;
 
 class Inference {
 public:
@@ -189,6 +190,39 @@ private:
 };
 
 } // namespace
+
+PassedConditions passedConditions(const Recurrences& loop, const Invariants& invariants, const Context& entry,
+                                  Term iteration) {
+    // The iterations in which a counter first wraps, which a run cannot skip.
+    Terms milestones;
+    for (const Recurrence& variable : loop.variables) {
+        if (variable.form != Form::Affine || variable.width == 0)
+            continue;
+        const Term step = factorOut(variable.closed, loop.iteration).cofactor;
+        const Range type = variable.placeholder->range, steps = entry.range(step);
+        if (steps.contains(0) || contains(invariants.holds, variable.closed <= type.high) ||
+            contains(invariants.holds, variable.closed >= type.low) || milestones.size() == mostMilestones)
+            continue;
+        const Term last = steps.low > 0 ? quotient(-variable.initial + type.high, step, &entry)
+                                        : quotient(variable.initial - type.low, -step, &entry);
+        if (entry.range(last).low < invariants.lastIteration)
+            milestones.insert(milestones.end(), {last, last + 1});
+    }
+    Terms always, afterFirst;
+    for (const Term literal : conjuncts(invariants.continues)) {
+        const auto isUnknown = [&loop](Term part) { return part != loop.iteration && loop.varies(part); };
+        if (literal->size > largestPassedCondition || std::ranges::any_of(collect(literal, Kind::Apply), isUnknown) ||
+            std::ranges::any_of(collect(literal, Kind::Variable), isUnknown))
+            continue;
+        const auto at = [&](Term number) { return Substitution(loop.iteration, number)(literal); };
+        (entry.simplify(at(iteration.constant(-1))).isTrue() ? always : afterFirst).push_back(at(iteration - 1));
+        afterFirst.push_back(entry.simplify(at(iteration.constant(0))));
+        if (!collect(literal, Kind::Modulo).empty())
+            for (const Term milestone : milestones)
+                afterFirst.push_back(implies(iteration > milestone, at(milestone)));
+    }
+    return {iteration->pool->all(always), iteration->pool->all(afterFirst)};
+}
 
 Invariants findInvariants(const Recurrences& loop, const Context& context, Term entry, const Knowledge& knowledge,
                           bool infer) {

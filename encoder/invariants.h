@@ -17,4 +17,12 @@ struct Invariants {
 Invariants findInvariants(const Recurrences& loop, const Context& context, Term entry, const Knowledge& knowledge,
                           bool infer);
 
+/// An iteration starts only if the ones before it went on. Where the conditions have closed forms, that can be said.
+struct PassedConditions {
+    Term always;
+    Term afterFirst;
+};
+PassedConditions passedConditions(const Recurrences& loop, const Invariants& invariants, const Context& entry,
+                                  Term iteration);
+
 } // namespace gridproof::encoder

@@ -97,7 +97,14 @@ struct Hazard {
     std::string reason;
 };
 
+/// How one iteration of a loop leads to the next.
+struct Repetition {
+    Term continues;
+    std::vector<std::pair<Term, Term>> steps; ///< Each variable with no closed form, and its next value.
+};
+
 struct Summary {
+    solver::TermMap<Repetition> repetitions; ///< By iteration variable.
     std::vector<Access> accesses;
     std::vector<Meeting> meetings;
     std::vector<Agreement> agreements;

@@ -3,6 +3,8 @@
 namespace gridproof::encoder {
 namespace {
 
+constexpr Integer undrawnTickets = 16;
+
 /// The arguments that end each ticket's call.
 struct Ticket {
     Term value, cell, amount, interval;
@@ -41,7 +43,8 @@ public:
             return std::get<ir::Sync>(encoding_.kernel[meeting.instruction].detail).scope != ir::Scope::Group;
         });
         const CheckOptions& checks = encoding_.settings.checks;
-        if (mostInAll_ > powerOfTwo(width_) ||
+        // A query may also mention tickets that are never drawn, and there must be room for those.
+        if ((isReset_ && dependsOnDistinctness_) || mostInAll_ + largestAmount_ * undrawnTickets > powerOfTwo(width_) ||
             (isReset_ && (syncsSubGroups || encoding_.summary.isHandedOver[static_cast<std::size_t>(space_)] ||
                           !checks.requested[Property::Race] || checks.lockStepWidth != 0)))
             return;
@@ -87,10 +90,16 @@ private:
             executions = executions * count(id, isLocal ? terms.local[d] : terms.global[d]);
             most = solver::saturatingMultiply(most, context.range(id).high + 1);
         }
+        const Integer amount = context.range(access.amount).high, mostAtOnce = most;
+        largestAmount_ = std::max(largestAmount_, amount);
         for (const Term iteration : access.iterations)
             most = solver::saturatingMultiply(most, context.range(iteration).high + 1);
-        const Integer amount = context.range(access.amount).high;
-        if (const Term limit = limitOfIndex(access)) {
+        if (const std::optional<Integer> repeats = ticketsThatRepeat(access);
+            repeats && mostAtOnce + *repeats * amount < most) {
+            dependsOnDistinctness_ = true;
+            executions = executions + *repeats;
+            most = mostAtOnce + *repeats * amount;
+        } else if (const Term limit = limitOfIndex(access)) {
             executions = maximum(limit, pool_.constant(0));
             most = std::min(most, solver::saturatingMultiply(std::max<Integer>(context.range(limit).high, 0), amount));
         } else if (most <= powerOfTwo(width_)) {
@@ -99,6 +108,29 @@ private:
         }
         mostInAll_ = std::min(mostInAll_ + most, solver::infinity);
         total_ = total_ + executions * amount;
+    }
+
+    /// For a loop that goes on only while the tickets that it draws are in some range, how many such tickets there are.
+    /// Until the counter has gone right round they are distinct, so that bounds the repeats of all work-items together.
+    std::optional<Integer> ticketsThatRepeat(const Access& access) const {
+        if (access.iterations.size() != 1 || access.ticket.isEmpty() || !access.amount.isConstant() ||
+            access.amount->value == 0 || access.offset->tags != 0)
+            return std::nullopt;
+        const Repetition& loop = encoding_.summary.repetitions.at(access.iterations[0]);
+        const auto choices = [&](Term condition, Term value) {
+            Context context;
+            context.assume(encoding_.terms.facts & condition);
+            const Range range = context.range(value);
+            return range.high - range.low + 1;
+        };
+        // The test is of this iteration's ticket, or of the one that a variable keeps from the last.
+        Integer fewest = powerOfTwo(width_);
+        for (const bool isSigned : {false, true})
+            fewest = std::min(fewest, choices(loop.continues, wrap(access.ticket, width_, isSigned)));
+        for (const auto& [value, next] : loop.steps)
+            if (congruent(next - access.ticket, powerOfTwo(width_)).isConstant(0))
+                fewest = std::min(fewest, choices(access.guard, value));
+        return std::max<Integer>(fewest, 0);
     }
 
     /// n, if the guard says i < n of an index i that differs in every execution: the global ID, or a grid-stride
@@ -121,7 +153,8 @@ private:
 
     std::function<Term(Term, Term)> disjointness() const {
         return [own = drawn_.ticket->symbol, isLocal = space_ == ir::Space::Local, isReset = isReset_,
-                isResetNearby = isResetNearby_, sign = direction(drawn_), width = width_](Term first, Term second) {
+                isResetNearby = isResetNearby_, sign = direction(drawn_), width = width_,
+                most = largestAmount_](Term first, Term second) {
             solver::Pool& pool = *first->pool;
             if (first->symbol != own)
                 return pool.truth(true);
@@ -139,7 +172,8 @@ private:
             undisturbed = isResetNearby ? undisturbed & !sameItem : undisturbed;
             const Term sameCell = equal(a.cell, b.cell) & (isLocal ? sameGroup : pool.truth(true));
             const Term gap = (b.value - a.value) * sign;
-            return implies(sameCell & undisturbed & (!sameExecution) & (a.amount > 0) & (b.amount > 0),
+            return implies(sameCell & undisturbed & (!sameExecution) & within(a.amount, {1, most}) &
+                               within(b.amount, {1, most}),
                            choose(gap >= 0, gap >= a.amount, gap + powerOfTwo(width) >= a.amount));
         };
     }
@@ -159,8 +193,8 @@ private:
     ir::Space space_;
     unsigned width_;
     Term total_;
-    Integer mostInAll_ = 0;
-    bool isReset_ = false, isResetNearby_ = false;
+    Integer mostInAll_ = 0, largestAmount_ = 0;
+    bool dependsOnDistinctness_ = false, isReset_ = false, isResetNearby_ = false;
 };
 
 } // namespace

@@ -200,8 +200,8 @@ PassedConditions passedConditions(const Recurrences& loop, const Invariants& inv
             continue;
         const Term step = factorOut(variable.closed, loop.iteration).cofactor;
         const Range type = variable.placeholder->range, steps = entry.range(step);
-        if (steps.contains(0) || contains(invariants.holds, variable.closed <= type.high) ||
-            contains(invariants.holds, variable.closed >= type.low) || milestones.size() == mostMilestones)
+        const Term fits = steps.low > 0 ? variable.closed <= type.high : variable.closed >= type.low;
+        if (steps.contains(0) || fits.isTrue() || contains(invariants.holds, fits) || milestones.size() == mostMilestones)
             continue;
         const Term last = steps.low > 0 ? quotient(-variable.initial + type.high, step, &entry)
                                         : quotient(variable.initial - type.low, -step, &entry);

@@ -231,7 +231,7 @@ private:
         }
         if (token.kind == Token::Kind::End || (token.kind == Token::Kind::Punctuation && token.text != "::"))
             expected("an expression");
-        if (isOwn(token))
+        if (isOwn(token) && peek(1).text != "(")
             return at(token, ownName(tokens[next++].text));
         if (token.text == "std" && peek(1).text == "::" && (peek(2).text == "min" || peek(2).text == "max"))
             next += 2;

@@ -97,7 +97,9 @@ public:
             return {};
         if (!program)
             program.emplace(parse, *damage);
-        return program->launchesOf(function, signatureOf(infos[kernel], interfaceOf(parse, function), invocation));
+        return program->launchesOf(
+            function, program->knowsConstants() ? lower(kernel)
+                                                : signatureOf(infos[kernel], interfaceOf(parse, function), invocation));
     }
 
     std::vector<std::string> files() const override {

@@ -180,7 +180,6 @@ public:
         previous = token.getKind();
     }
 
-    std::size_t tokens = 0;
     std::string probed; ///< The headers that __has_include found.
 
 private:
@@ -189,6 +188,7 @@ private:
     Observations& observed;
     const bool isCuda;
     bool inUserCode = true;
+    std::size_t tokens = 0;
     unsigned delivered = 0;
     SourceLocation latest;
     clang::tok::TokenKind previous = clang::tok::unknown;
@@ -313,10 +313,7 @@ Parse::Parse(const Source& source, const Invocation& invocation) : state(std::ma
         state->prepare({}, std::make_unique<clang::ASTConsumer>());
     }
     state->guarded([&] { state->parse(source.gpuVerifyDialect && source.language == Language::Cuda); });
-    compiler().getPreprocessor().setTokenWatcher([this](const clang::Token&) {
-        if (state->observer->tokens++ > 2 * maximumTokens)
-            throw InputError({}, "a macro in the facts expands to too many tokens");
-    });
+    compiler().getPreprocessor().setTokenWatcher(nullptr);
     std::erase_if(observed().errors, [&](const CompileError& error) { return isHarmless(error, *this, source); });
     for (CompileError& error : observed().errors)
         if (error.position.file.empty())

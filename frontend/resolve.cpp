@@ -41,7 +41,7 @@ public:
           names{scope, declared.parameters, lowered, launch.lets} {}
 
     ir::Launch run() {
-        launch.uniformGroups = rules.uniformGroups;
+        launch.uniformGroups = rules.uniformGroups || (!spec.groups.empty() && spec.global.empty());
         launch.buffers.resize(kernel.objects.size());
         addLets();
         addRange();

@@ -5,12 +5,15 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Parse/Parser.h>
 #include <clang/Sema/TemplateDeduction.h>
+#include <llvm/ADT/ScopeExit.h>
 
 namespace gridproof::frontend {
 namespace {
 
 namespace tok = clang::tok;
 using llvm::dyn_cast;
+
+constexpr unsigned mostTokensInExpansion = 200'000;
 
 /// Makes `code` the next thing that the preprocessor gives, then an end of file. Returns where it starts.
 clang::SourceLocation inject(clang::Preprocessor& preprocessor, const std::string& code,
@@ -195,6 +198,11 @@ std::vector<Token> Scope::expand(const specs::Text& text, const std::vector<std:
                        preprocessor.getSourceManager().getFileLoc(location).getRawEncoding() - start.getRawEncoding());
     };
 
+    const auto unwatch = llvm::make_scope_exit([&] { preprocessor.setTokenWatcher(nullptr); });
+    preprocessor.setTokenWatcher([&, seen = 0U](const clang::Token&) mutable {
+        if (++seen > mostTokensInExpansion)
+            throw InputError(text.position, "a macro here expands to too many tokens");
+    });
     std::vector<Token> tokens;
     clang::Token token;
     for (preprocessor.Lex(token); token.isNot(tok::eof); preprocessor.Lex(token)) {

@@ -169,6 +169,44 @@ void Interpreter::callUnseen(const FunctionDecl* function, const std::optional<P
         memory.state.isReachable = false;
 }
 
+/// (symbol, source, bytes[, offset...]). With anything less clear, every `__constant__` variable may change from now
+/// on.
+void Interpreter::copyToSymbol(const std::vector<Value>& arguments) {
+    const auto number = [&](std::size_t i) {
+        const auto* term = i < arguments.size() ? std::get_if<Expr>(&arguments[i]) : nullptr;
+        return i >= arguments.size() ? 0 : term != nullptr ? valueOf(*term).value_or(-1) : -1;
+    };
+    const Pointer symbol = pointerFrom(arguments.at(0));
+    const auto copy = deviceCopies.find(symbol.block);
+    if (copy == deviceCopies.end() && symbol.block != ir::none &&
+        memory.blocks[symbol.block].kind == Block::Kind::Global)
+        return;
+    if (copy == deviceCopies.end() || valueOf(symbol.offset) != 0 || number(2) <= 0 || number(3) != 0 ||
+        number(2) > shape(copy->second.first->getType()).bytes) {
+        for (const auto& [host, device] : deviceCopies)
+            memory.escape(Pointer{device.second});
+        return memory.clobberEscaped(false);
+    }
+    const Shape& type = shape(copy->second.first->getType());
+    const Shape bytes{.kind = Shape::Kind::Array, .bytes = static_cast<std::uint64_t>(number(2))};
+    const Shape& copied = bytes.bytes == type.bytes ? type : bytes;
+    memory.store({copy->second.second}, copied, memory.load(pointerFrom(arguments[1]), copied));
+    memory.blocks[copy->second.second].position = memory.position;
+}
+
+bool Interpreter::holdsZeros(const Value& source, const Expr& bytes) const {
+    const auto* pointer = std::get_if<Pointer>(&source);
+    if (pointer == nullptr || valueOf(pointer->offset) != 0 || !valueOf(bytes))
+        return false;
+    for (std::int64_t offset = 0; offset < bytes.value;) {
+        const Cell* cell = findCell(memory.state, {pointer->block, offset});
+        if (cell == nullptr || !same(cell->value, constant(0)))
+            return false;
+        offset += static_cast<std::int64_t>(cell->bytes);
+    }
+    return true;
+}
+
 /// CUDA's runtime. An allocation is taken to succeed; the status that it returns stays unknown.
 std::optional<Value> Interpreter::callRuntime(StringRef name, const clang::CallExpr& call,
                                               const std::vector<Value>& arguments) {
@@ -194,11 +232,18 @@ std::optional<Value> Interpreter::callRuntime(StringRef name, const clang::CallE
     } else if (isOneOf(name, {"cudaFree", "cudaFreeHost", "cudaFreeAsync"})) {
         if (first != nullptr && first->block != ir::none)
             memory.state.freed.insert(first->block);
-    } else if (name == "cudaMemset" && arguments.size() == 3 && first != nullptr && first->block != ir::none) {
-        const std::optional<Expr> bytes = memory.blocks[first->block].bytes;
+    } else if (isOneOf(name, {"cudaMemset", "cudaMemcpy"}) && arguments.size() >= 3 && first != nullptr &&
+               first->block != ir::none && memory.blocks[first->block].bytes) {
+        const Expr bytes = *memory.blocks[first->block].bytes;
         memory.clobber(first->block);
-        if (bytes && valueOf(first->offset) == 0 && valueOf(integer(1)) == 0 && same(*bytes, integer(2)))
+        if (valueOf(first->offset) == 0 && same(bytes, integer(2)) &&
+            (same(arguments[1], constant(0)) || holdsZeros(arguments[1], bytes)))
             memory.state.zeroed[first->block] = memory.position;
+    } else if (name == "cudaMemcpyToSymbol" && arguments.size() >= 3) {
+        copyToSymbol(arguments);
+    } else if (name.starts_with("cuda") && name.contains("Symbol") && !name.contains("FromSymbol")) {
+        copyToSymbol({Value()});
+        return std::nullopt;
     } else if (isOneOf(name, {"cudaFuncSetAttribute", "cudaFuncSetCacheConfig", "cudaFuncSetSharedMemConfig"})) {
         // These take a kernel without launching it.
     } else if (name == "cudaFuncGetAttributes" || name.starts_with("cudaOccupancy")) {
@@ -301,11 +346,15 @@ void Interpreter::launch(const clang::CUDAKernelCallExpr& call) {
     made.sharedBytes = configuration.at(2);
     made.state = {
         .guards = memory.state.guards, .freed = memory.state.freed, .zeroed = std::exchange(memory.state.zeroed, {})};
-    // Through an unknown pointer it may write what the host has read. Such a kernel's address has escaped.
+    for (const auto& [host, device] : deviceCopies)
+        if (const auto cells = memory.state.contents.find(device.second); cells != memory.state.contents.end())
+            made.constants.push_back({device.first->getNameAsString(), shape(device.first->getType()), cells->second,
+                                      memory.blocks[device.second].position});
+    // It may write what the host has read through a pointer of unknown origin.
     for (const Value& argument : made.arguments)
         if (const auto* pointer = std::get_if<Pointer>(&argument))
             memory.state.contents.erase(pointer->block);
-    if (made.kernel != nullptr)
+    if (made.kernel != nullptr) // If it is unknown, its address has escaped.
         launches.push_back(std::move(made));
 }
 

@@ -1,5 +1,5 @@
 // Runs host code on symbols. Branches are merged where they meet, calls are followed, and a loop is unrolled if its
-// count is small and known, and else run once for all its iterations. Four files hold its parts.
+// count is small and known, and else run once for all its iterations. Five files hold its parts.
 #pragma once
 
 #include "frontend/damage.h"
@@ -84,11 +84,12 @@ private:
     Turn takeTurn(const State& head, State& back, BlockId firstInside, std::uint32_t firstSymbol) const;
     void assumeProgress(const Varying& varying, const std::vector<Iteration>& iterations, std::uint32_t firstSymbol);
 
-    // expressions.cpp. The value of an lvalue is a Pointer to it.
+    // expressions.cpp and operators.cpp. The value of an lvalue is a Pointer to it.
     Value evaluate(const clang::Expr* expression);
     void destroyTemporaries(const clang::ExprWithCleanups& full);
     Value evaluateOther(const clang::Expr& expression);
     Value read(const clang::Expr* lvalue);
+    void nameAfterField(const Value& value, const clang::Expr& lvalue, std::size_t firstSymbol);
     Pointer pointerFrom(const Value& value);
     Pointer address(const clang::Expr* expression) { return pointerFrom(evaluate(expression)); }
     Expr integerFrom(const Value& value, clang::QualType type);
@@ -118,6 +119,8 @@ private:
     bool shouldEnter(const clang::FunctionDecl& function);
     void callUnseen(const clang::FunctionDecl* function, const std::optional<Pointer>& self,
                     llvm::ArrayRef<const clang::Expr*> expressions, const std::vector<Value>& arguments);
+    void copyToSymbol(const std::vector<Value>& arguments);
+    bool holdsZeros(const Value& source, const Expr& bytes) const;
     std::optional<Value> callRuntime(llvm::StringRef name, const clang::CallExpr& call,
                                      const std::vector<Value>& arguments);
     std::optional<Value> callLibrary(llvm::StringRef name, const clang::CallExpr& call,
@@ -133,6 +136,8 @@ private:
     std::vector<Frame> frames;
     std::vector<Jump> jumps;
     std::map<const clang::Decl*, Pointer> globals; ///< Functions too.
+    /// For each small `__constant__` variable, by its block on the host: it, and its block on the device.
+    std::map<BlockId, std::pair<const clang::VarDecl*, BlockId>> deviceCopies;
     std::map<const clang::Type*, Shape> shapes;
     std::map<const clang::FunctionDecl*, bool> runnable;
     Functions damaged;

@@ -47,6 +47,10 @@ public:
         spec.origin = launch.position;
         for (const ir::Parameter& parameter : kernel.parameters)
             taken.insert(parameter.name);
+        for (const Constant& known : launch.constants)
+            if (taken.insert(known.name).second &&
+                std::ranges::count(kernel.objects, known.name, &ir::Object::name) == 1)
+                constants.push_back(&known);
     }
 
     std::optional<specs::LaunchSpec> run() {
@@ -75,6 +79,8 @@ public:
         });
         for (const auto& [block, arguments] : pointers)
             addBuffers(block, arguments);
+        for (const Constant* known : constants)
+            addContents(*known, known->shape, known->name, 0);
         addGuards();
         return spec;
     }
@@ -252,6 +258,24 @@ private:
             {{storage.text, block.position}, exactText(count.value_or(bytes), block.position), !count});
     }
 
+    /// Only integers, since only they steer a kernel.
+    void addContents(const Constant& whole, const Shape& shape, const std::string& name, std::uint64_t offset) {
+        if (shape.kind == Shape::Kind::Record) {
+            for (const Shape& field : shape.members)
+                if (!field.name.empty() && std::ranges::count(shape.members, field.name, &Shape::name) == 1)
+                    addContents(whole, field, name + "." + field.name, offset + field.offset);
+        } else if (shape.kind == Shape::Kind::Array) {
+            for (std::uint64_t i = 0; i < shape.count; ++i)
+                addContents(whole, shape.members[0], fmt::format("{}[{}]", name, i),
+                            offset + i * shape.members[0].bytes);
+        } else if (const Value cells = whole.cells; shape.kind <= Shape::Kind::Bool) {
+            if (const auto* term = std::get_if<Expr>(partOf(cells, offset, shape.bytes)))
+                spec.arguments.push_back(
+                    {{name, whole.position},
+                     text(wrapped(*term, shape.bytes * 8, shape.isSigned, ranges), whole.position)});
+        }
+    }
+
     bool holdsIntegers(ir::ObjectId object) const {
         static const std::set<std::string> types{
             "int",    "unsigned int", "unsigned", "long",    "unsigned long", "long long", "unsigned long long",
@@ -310,8 +334,9 @@ private:
     const Launch& launch;
     const Memory& memory;
     const ir::Kernel& kernel;
-    Ranges ranges; ///< As the guards narrow them.
-    Ranges stated; ///< As far as the spec says so far.
+    Ranges ranges;                          ///< As the guards narrow them.
+    Ranges stated;                          ///< As far as the spec says so far.
+    std::vector<const Constant*> constants; ///< Those that the kernel uses, and that no parameter hides.
     std::vector<Guard> guards;
     std::vector<std::string> names;
     std::set<std::string> taken;

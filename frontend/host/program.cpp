@@ -234,6 +234,10 @@ Program::Program(const Parse& parse, const Damage& damage) {
     }
 }
 
+bool Program::knowsConstants() const {
+    return llvm::any_of(launches, [](const Launch& launch) { return !launch.constants.empty(); });
+}
+
 std::vector<specs::LaunchSpec> Program::launchesOf(const FunctionDecl& kernel, const ir::Kernel& signature) const {
     std::vector<specs::LaunchSpec> specs;
     std::set<std::string> seen;

@@ -18,6 +18,9 @@ class Program {
 public:
     Program(const Parse& parse, const Damage& damage);
 
+    /// If so, `launchesOf` needs the lowered kernel, to tell which of them it uses, and not just its signature.
+    bool knowsConstants() const;
+
     /// Distinct, in the order of the run.
     std::vector<specs::LaunchSpec> launchesOf(const clang::FunctionDecl& kernel, const ir::Kernel& signature) const;
 

@@ -2,12 +2,17 @@
 
 #include "frontend/kernels.h"
 
+#include <clang/AST/Attr.h>
+
 namespace gridproof::frontend::host {
 namespace {
 
 using clang::Stmt;
 using llvm::cast;
 using llvm::dyn_cast;
+
+/// In bytes. Each element of a `__constant__` variable becomes one fact.
+constexpr std::uint64_t largestConstant = 256;
 
 /// Labels must stand in the function's outermost block, after their gotos, and cases in that of their switch.
 bool hasPlainJumps(const Stmt* body) {
@@ -70,18 +75,28 @@ void Interpreter::runFromOutside(const clang::FunctionDecl& function,
     frames = {Frame{}};
     jumps.clear();
     globals.clear();
+    deviceCopies.clear();
     steps = depth = summaries = 0;
     for (const clang::VarDecl* variable : variables) {
         memory.position = parse.position(variable->getLocation());
         const Block::Kind kind = kindOf(*variable, Block::Kind::Global);
         const Pointer place{memory.allocate({kind, variable->getNameAsString()})};
         globals[variable->getCanonicalDecl()] = place;
-        if (damage.inDeclaration(*variable) || !(kind == Block::Kind::Constant || isStart))
+        if (damage.inDeclaration(*variable))
             continue;
-        if (variable->hasInit())
+        const bool isInitial = kind == Block::Kind::Constant || isStart;
+        if (isInitial && variable->hasInit())
             initialise(place, variable->getType(), variable->getInit());
-        else if (variable->getType()->isIntegralOrEnumerationType())
+        else if (isInitial && variable->getType()->isIntegralOrEnumerationType())
             memory.store(place, shape(variable->getType()), constant(0));
+        if (const Shape& type = shape(variable->getType());
+            kind == Block::Kind::Global && variable->hasAttr<clang::CUDAConstantAttr>() &&
+            variable->getDeclContext()->isTranslationUnit() && type.bytes <= largestConstant) {
+            const Pointer copy{memory.allocate({Block::Kind::Global, variable->getNameAsString()})};
+            deviceCopies[place.block] = {variable, copy.block};
+            if (memory.state.contents.contains(place.block))
+                memory.state.contents[copy.block] = memory.state.contents[place.block];
+        }
     }
     if (!isStart)
         memory.clobberEscaped(true);

@@ -1,5 +1,7 @@
 #include "tests/frontend/sources.h"
 
+#include <span>
+
 namespace gridproof::frontend {
 namespace {
 
@@ -67,6 +69,9 @@ TEST(Host, Derives) {
          "bytes(p_allocation, 64) window(a, p_allocation, 12)"},
         {"int* p; cudaMalloc(&p, 8); cudaMemset(p, 0, 8); k<<<1, 1>>>(p, 0, 0); k<<<2, 1>>>(p, 0, 0);",
          "n=0 requires(a[_] == 0) \ngrid(2) block(1) buffer(a, 2) n=0 \n"},
+        {"int *p, zero = 0; cudaMalloc(&p, 4); cudaMemcpy(p, &zero, 4, cudaMemcpyHostToDevice); k<<<1, 1>>>(p, 0, 0);",
+         "requires(a[_] == 0)"},
+        {"struct { int rows; } c; c.rows = input(); k<<<1, 1>>>(0, 0, c.rows / 2);", "n=rows / 2"},
         {"int sizes[] = {32, 64}; for (int s : sizes) k<<<1, s>>>(0, 0, 0);", "block(32) n=0 \ngrid(1) block(64) n=0"},
         {"for (int i = 0; i < 9000; i += 3) k<<<1, 1>>>(0, 0, i);",
          "requires(n >= 0) requires(n % 3 == 0) requires(n < 9000)"},
@@ -94,6 +99,25 @@ TEST(Host, GivesDynamicSharedMemoryEvenIfThereIsNone) {
     const auto unit =
         compile(cuda("__global__ void k() { extern __shared__ int s[]; s[0] = 1; } void f() { k<<<1, 1>>>(); }"));
     EXPECT_EQ(unit->hostLaunches(0).at(0).sharedBytes.value().text, "0");
+}
+
+TEST(Host, FollowsConstantMemory) {
+    const auto constants = [](const std::string& host) {
+        const auto unit = compile(cuda("__constant__ int width, table[2] = {5, 6}, unused = 1; void other();"
+                                       "__global__ void k(int* a) { a[width] = table[a[0]]; } int main() {" +
+                                       host + "k<<<1, 1>>>(0); }"));
+        const specs::LaunchSpec spec = unit->hostLaunches(0).at(0);
+        unit->resolve(0, unit->lower(0), spec);
+        std::string all;
+        for (const specs::Binding& binding : std::span(spec.arguments).subspan(1))
+            all += fmt::format("{}={} ", binding.name.text, binding.value.text);
+        return all;
+    };
+    EXPECT_EQ(constants("int w = 9; cudaMemcpyToSymbol(width, &w, sizeof w);"), "width=9 table[0]=5 table[1]=6 ");
+    EXPECT_EQ(constants("int w = 9; cudaMemcpyToSymbol(table, &w, 4); width = 3;"), "width=0 table[0]=9 table[1]=6 ");
+    for (const char* unclear :
+         {"other();", "int w; cudaMemcpyToSymbol(table, &w, 4, 4);", "void* p; cudaGetSymbolAddress(&p, width);"})
+        EXPECT_EQ(constants(unclear), "");
 }
 
 TEST(Host, KeepsWrapping) {

@@ -119,6 +119,11 @@ TEST(Resolve, PointsAtTheFault) {
     for (const auto& [given, expected] : cases)
         EXPECT_HAS(sample().facts({.requirements = {text(given)}}), expected);
     EXPECT_HAS(sample().facts({.requirements = {text(std::string(300, '(') + "n")}}), "nested too deeply");
+    std::string nested = "1";
+    for (int i = 0; i < 40; ++i)
+        nested = "TWICE(" + nested + ")";
+    EXPECT_HAS(Resolved(openCl("#define TWICE(a) a a\nkernel void k() {}")).facts({.requirements = {text(nested)}}),
+               "7:10: a macro");
     EXPECT_THROW(sample().launch({.buffers = {{text("absent"), text("1")}}}), UnknownName);
 }
 
@@ -153,6 +158,7 @@ TEST(Resolve, CompletesTheRange) {
     Source partial = openCl("kernel void k() {}");
     partial.build.standard = "CL2.0";
     EXPECT_FALSE(Resolved(partial).launch({.global = {text("65")}, .local = {text("8")}}).uniformGroups);
+    EXPECT_TRUE(Resolved(partial).launch({.groups = {text("2")}}).uniformGroups);
 }
 
 TEST(Resolve, HonoursAttributesAndLimits) {

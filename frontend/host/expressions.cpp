@@ -13,7 +13,7 @@ using clang::Stmt;
 using llvm::cast;
 using llvm::dyn_cast;
 
-constexpr std::size_t mostSteps = 1'000'000;
+constexpr std::size_t mostSteps = 300'000;
 constexpr unsigned deepest = 400;
 constexpr std::uint64_t mostElements = 256;
 

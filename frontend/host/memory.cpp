@@ -62,6 +62,8 @@ const Cell* findCell(const State& state, CellKey key) {
 
 BlockId Memory::allocate(Block block) {
     block.position = position;
+    if (block.kind == Block::Kind::Global)
+        globals.push_back(blocks.size());
     blocks.push_back(std::move(block));
     return blocks.size() - 1;
 }
@@ -192,7 +194,7 @@ void Memory::forget(BlockId block) {
 }
 
 void Memory::clobberAliases(BlockId block) {
-    const bool isForeign = blocks[block].kind == Block::Kind::Foreign;
+    const bool isForeign = block == ir::none || blocks[block].kind == Block::Kind::Foreign;
     if (isForeign)
         state.zeroed.clear();
     if (!isForeign && !state.escaped.contains(block))
@@ -216,15 +218,16 @@ void Memory::clobber(BlockId block) {
 
 void Memory::clobberEscaped(bool andGlobals) {
     if (andGlobals)
-        for (BlockId block = 0; block < blocks.size(); ++block)
-            if (blocks[block].kind == Block::Kind::Global)
+        for (const BlockId block : globals)
+            if (!state.escaped.contains(block))
                 escape(Pointer{block});
-    clobber(allocate({Block::Kind::Foreign}));
+    clobberAliases(ir::none);
 }
 
 void Memory::clobberAll() {
+    // Any other block is reached, if at all, through the cells of these.
     for (BlockId block = 0; block < blocks.size(); ++block)
-        if (blocks[block].kind == Block::Kind::Local)
+        if (blocks[block].kind == Block::Kind::Local && (!blocks[block].name.empty() || state.contents.contains(block)))
             escape(Pointer{block});
     clobberEscaped(true);
 }

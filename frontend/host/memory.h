@@ -120,8 +120,11 @@ public:
     std::set<const clang::FunctionDecl*> escapedFunctions;
 
 private:
+    std::vector<BlockId> globals;
+
     void materialise(const Pointer& at, const Shape& shape, const std::string& name);
     void forget(BlockId block);
+    /// What may be the same memory as `block`, which is none for an unknown one.
     void clobberAliases(BlockId block);
     Cells& cellsOf(BlockId block);
     Expr mergeGuards(const State& other);

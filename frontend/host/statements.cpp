@@ -65,7 +65,7 @@ bool Interpreter::canRun(const clang::FunctionDecl& function) {
     const auto* body = dyn_cast<clang::CompoundStmt>(function.getBody());
     damaged.insert(function.getCanonicalDecl());
     return entry->second = !function.getDefinition()->isInvalidDecl() && !llvm::isa<clang::CXXMethodDecl>(function) &&
-                           !function.isTemplateInstantiation() && body != nullptr && body->getBeginLoc().isFileID() &&
+                           body != nullptr && body->getBeginLoc().isFileID() &&
                            llvm::none_of(body->body(), llvm::IsaPred<clang::LabelStmt>);
 }
 

@@ -167,9 +167,15 @@ public:
             throw InputError(
                 positionOf(sources, sources.getExpansionLoc(latest)),
                 fmt::format("the source expands to over the limit of {} tokens; does a macro explode?", maximumTokens));
-        if (!isCuda || !reachesParser)
+        if (!reachesParser)
             return;
-        if (token.is(clang::tok::identifier) && previous != clang::tok::period && previous != clang::tok::arrow) {
+        const clang::tok::TokenKind before = std::exchange(previous, token.getKind());
+        if (!isCuda) {
+            if (before == clang::tok::period && token.is(clang::tok::identifier))
+                spellUpperLane(const_cast<clang::Token&>(token));
+            return;
+        }
+        if (token.is(clang::tok::identifier) && before != clang::tok::period && before != clang::tok::arrow) {
             observed.mentions.push_back({token.getIdentifierInfo(), latest});
             if (token.getIdentifierInfo()->isStr("global") && latest.isMacroID() &&
                 preprocessor.getImmediateMacroName(latest) == "__global__")
@@ -177,12 +183,25 @@ public:
         }
         if (token.is(clang::tok::lesslessless))
             observed.launches.push_back(latest);
-        previous = token.getKind();
     }
 
     std::string probed; ///< The headers that __has_include found.
 
 private:
+    /// Qualcomm names the upper lanes of a float32 `sg` to `sv`. Clang knows `sh` as `hi.s1`.
+    void spellUpperLane(clang::Token& lane) {
+        const llvm::StringRef name = lane.getIdentifierInfo()->getName();
+        if (name.size() != 2 || name[0] != 's' || name[1] < 'g' || name[1] > 'v' ||
+            !preprocessor.isMacroDefined("cl_qcom_extra_vector_types"))
+            return;
+        std::array rest{lane, lane};
+        rest[0].setKind(clang::tok::period);
+        rest[0].setIdentifierInfo(nullptr);
+        rest[1].setIdentifierInfo(preprocessor.getIdentifierInfo(fmt::format("s{:x}", name[1] - 'g')));
+        lane.setIdentifierInfo(preprocessor.getIdentifierInfo("hi"));
+        preprocessor.EnterTokenStream(llvm::ArrayRef(rest).copy(preprocessor.getPreprocessorAllocator()), true, false);
+    }
+
     clang::Preprocessor& preprocessor;
     const clang::SourceManager& sources;
     Observations& observed;

@@ -109,6 +109,8 @@ Executor::Point* Executor::enter(const Edge& edge) {
 }
 
 void Executor::runBlock(const Edge& entry, const std::function<void(Edge)>& leave) {
+    if (std::chrono::steady_clock::now() > settings_.deadline)
+        throw OutOfTime();
     point_ = enter(entry);
     context_ = point_->context.get();
     if (context().isContradictory())

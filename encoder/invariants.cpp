@@ -1,7 +1,5 @@
 #include "encoder/invariants.h"
 
-#include "solver/solver.h"
-
 namespace gridproof::encoder {
 namespace {
 
@@ -14,9 +12,11 @@ constexpr std::uint32_t largestStudiedTerm = 600, largestPassedCondition = 100;
 
 class Inference {
 public:
-    Inference(const Recurrences& loop, const Context& context, Term entry, const Knowledge& knowledge, bool infer)
-        : loop_(loop), context_(context), entry_(entry), knowledge_(knowledge), pool_(knowledge.pool), infer_(infer),
-          closed_(loop.closedForms()), continues_(closed_(loop.continues)) {
+    Inference(const Recurrences& loop, const Context& context, Term entry, const Knowledge& knowledge,
+              solver::Solver* solver)
+        : loop_(loop), context_(context), entry_(entry), knowledge_(knowledge), pool_(knowledge.pool),
+          infer_(solver != nullptr), solver_(infer_ ? *solver : solver::Solver()), closed_(loop.closedForms()),
+          continues_(closed_(loop.continues)) {
         first_.set(loop.iteration, pool_.constant(0));
         following_.set(loop.iteration, loop.iteration + 1);
         for (const Recurrence& variable : loop.variables) {
@@ -158,7 +158,7 @@ private:
         const auto counterexample = [&](Term goal, solver::Effort effort) {
             Term formula = premise & !goal;
             formula = formula & knowledge_.factsOf({formula});
-            return solver::Solver().solve(formula & knowledge_.lemmasFor(formula), effort);
+            return solver_.solve(formula & knowledge_.lemmasFor(formula), effort);
         };
         dropWhere([](Term goal) { return goal.isFalse(); });
         // One model usually refutes many guesses at once.
@@ -184,6 +184,7 @@ private:
     const Knowledge& knowledge_;
     solver::Pool& pool_;
     bool infer_;
+    solver::Solver solver_;
     Substitution closed_, first_, following_;
     Term continues_;
     Terms guesses_;
@@ -201,7 +202,8 @@ PassedConditions passedConditions(const Recurrences& loop, const Invariants& inv
         const Term step = factorOut(variable.closed, loop.iteration).cofactor;
         const Range type = variable.placeholder->range, steps = entry.range(step);
         const Term fits = steps.low > 0 ? variable.closed <= type.high : variable.closed >= type.low;
-        if (steps.contains(0) || fits.isTrue() || contains(invariants.holds, fits) || milestones.size() == mostMilestones)
+        if (steps.contains(0) || fits.isTrue() || contains(invariants.holds, fits) ||
+            milestones.size() == mostMilestones)
             continue;
         const Term last = steps.low > 0 ? quotient(-variable.initial + type.high, step, &entry)
                                         : quotient(variable.initial - type.low, -step, &entry);
@@ -225,8 +227,8 @@ PassedConditions passedConditions(const Recurrences& loop, const Invariants& inv
 }
 
 Invariants findInvariants(const Recurrences& loop, const Context& context, Term entry, const Knowledge& knowledge,
-                          bool infer) {
-    return Inference(loop, context, entry, knowledge, infer).run();
+                          solver::Solver* solver) {
+    return Inference(loop, context, entry, knowledge, solver).run();
 }
 
 } // namespace gridproof::encoder

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "encoder/recurrences.h"
+#include "solver/solver.h"
 
 namespace gridproof::encoder {
 
@@ -12,10 +13,10 @@ struct Invariants {
     Integer lastIteration; ///< No later one starts.
 };
 
-/// `entry` is all that is known where the loop is entered, as a context and as a formula. Without `infer`, only
+/// `entry` is all that is known where the loop is entered, as a context and as a formula. Without a solver, only
 /// wrapping is considered, and Z3 is not asked.
 Invariants findInvariants(const Recurrences& loop, const Context& context, Term entry, const Knowledge& knowledge,
-                          bool infer);
+                          solver::Solver* solver);
 
 /// An iteration starts only if the ones before it went on. Where the conditions have closed forms, that can be said.
 struct PassedConditions {

@@ -29,8 +29,9 @@ Executor::Edges Executor::runLoop(ir::LoopId loop, const Edge& incoming) {
     if (!recurrences)
         return *unroll(loop, entry, 1, true);
     const Term known = terms_.facts & terms_.itemIsValid & scope_.start & entry.from->local & entry.state.assumed;
+    solver::Solver solver(settings_.deadline);
     const auto invariants = [&](bool infer) {
-        return findInvariants(*recurrences, *entry.from->context, known, knowledge_, infer);
+        return findInvariants(*recurrences, *entry.from->context, known, knowledge_, infer ? &solver : nullptr);
     };
     const Invariants plain = invariants(false);
     if (isWorthUnrolling(loop, *recurrences, plain)) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "encoder/launch_terms.h"
+#include "solver/solver.h"
 
 namespace gridproof::encoder {
 
@@ -133,6 +134,12 @@ struct Settings {
     /// All members reach each Sync together. It must be confirmed by proving every Agreement.
     bool convergent = true;
     CheckOptions checks;
+    solver::Solver::Deadline deadline = solver::Solver::Deadline::max();
+};
+
+/// Thrown by `summarise` past the deadline.
+struct OutOfTime : std::runtime_error {
+    OutOfTime() : std::runtime_error("the time limit ran out") {}
 };
 
 Summary summarise(const ir::Kernel& kernel, const ir::Launch& launch, LaunchTerms& terms, Knowledge& knowledge,

@@ -60,7 +60,7 @@ Terms casesOf(Term formula) {
     return best;
 }
 
-bool refuteWithin(Term presolved, int rowsAtOnce, int& work) {
+bool refuteWithin(Term presolved, int rowsAtOnce, int& work, std::chrono::steady_clock::time_point deadline) {
     for (int round = 0; round < mostDeductions && !presolved.isFalse(); ++round) {
         const Term learnt = cancelFactors(presolved, rowsAtOnce, work), before = presolved;
         presolved = learnt.isTrue() ? presolved : presolve(presolved & learnt).formula;
@@ -72,7 +72,8 @@ bool refuteWithin(Term presolved, int rowsAtOnce, int& work) {
     const Terms cases = casesOf(presolved);
     return !cases.empty() && std::ranges::all_of(cases, [&](Term one) {
         work -= workOfPresolving + static_cast<int>(std::min(presolved->size, 2000U));
-        return work > 0 && refuteWithin(presolve(presolved & one).formula, rowsAtOnce, work);
+        return work > 0 && std::chrono::steady_clock::now() < deadline &&
+               refuteWithin(presolve(presolved & one).formula, rowsAtOnce, work, deadline);
     });
 }
 
@@ -149,6 +150,8 @@ Presolved presolve(Term formula) {
     return result;
 }
 
-bool refuteByCases(Term formula, int work) { return refuteWithin(formula, std::clamp(work / 10, 1500, 20'000), work); }
+bool refuteByCases(Term formula, int work, std::chrono::steady_clock::time_point deadline) {
+    return refuteWithin(formula, std::clamp(work / 10, 1500, 20'000), work, deadline);
+}
 
 } // namespace gridproof::solver

@@ -3,6 +3,8 @@
 
 #include "solver/term.h"
 
+#include <chrono>
+
 namespace gridproof::solver {
 
 struct Presolved {
@@ -22,8 +24,8 @@ Term orderingOf(Term choice);
 /// For a wrap or a remainder that can go only a few ways, a condition for each. Otherwise none.
 Terms periodsOf(Term term);
 
-/// Whether presolving and elimination refute each case that the formula splits into. A unit of work is about a
-/// microsecond.
-bool refuteByCases(Term formula, int work);
+/// Whether presolving and elimination refute each case that a presolved formula splits into. A unit of work is one row.
+bool refuteByCases(Term formula, int work,
+                   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max());
 
 } // namespace gridproof::solver

@@ -12,7 +12,7 @@ inline constexpr Integer infinity = powerOfTwo(125);
 
 /// A coefficient that does not fit. Whoever catches it must give up on the term or the query.
 struct Overflow : std::overflow_error {
-    Overflow() : std::overflow_error("a number is too large") {}
+    Overflow() : std::overflow_error("a number is too large for the solver") {}
 };
 
 inline Integer checkedAdd(Integer a, Integer b) {

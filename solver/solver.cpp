@@ -27,7 +27,7 @@ constexpr std::array attempts{
     Attempt{Effort::Brief, Method::Cases, 30'000, 0},        Attempt{Effort::Brief, Method::Linear, 8'000, 12},
     Attempt{Effort::Brief, Method::SmallSizes, 0, 0},        Attempt{Effort::Normal, Method::Cases, 200'000, 0},
     Attempt{Effort::Normal, Method::Bits, 400'000, 1},       Attempt{Effort::Normal, Method::Linear, 100'000, 40},
-    Attempt{Effort::Utmost, Method::Cases, 1'500'000, 0},    Attempt{Effort::Utmost, Method::Bits, 8'000'000, 1},
+    Attempt{Effort::Utmost, Method::Cases, 800'000, 0},      Attempt{Effort::Utmost, Method::Bits, 8'000'000, 1},
     Attempt{Effort::Utmost, Method::NonLinear, 300'000, 20}, Attempt{Effort::Utmost, Method::Linear, 1'000'000, 200},
 };
 constexpr std::array methodNames{"small sizes", "cases", "linear", "bit-vectors", "non-linear"};
@@ -150,7 +150,7 @@ Solution Solver::search(Term formula, Effort effort, const Terms& objectives, st
             continue;
         method = methodNames[static_cast<std::size_t>(attempt.method)];
         if (attempt.method == Method::Cases) {
-            if (refuteByCases(presolved.formula, static_cast<int>(attempt.steps)))
+            if (refuteByCases(presolved.formula, static_cast<int>(attempt.steps), deadline_))
                 return {Answer::Unsatisfiable, {}};
             continue;
         }

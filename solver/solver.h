@@ -33,6 +33,7 @@ public:
     /// The model makes each of `objectives`, in order, as small as a bounded search can.
     Solution solve(Term formula, Effort effort, const Terms& objectives = {});
     bool refutes(Term formula, Effort effort) { return solve(formula, effort).answer == Answer::Unsatisfiable; }
+    Deadline deadline() const { return deadline_; }
     bool isOutOfTime() const { return std::chrono::steady_clock::now() >= deadline_; }
 
 private:

@@ -80,8 +80,9 @@ private:
 
     std::unique_ptr<Encoding> encode(const Case& part, Precision precision, bool convergent) {
         const Stopwatch stopwatch(decision_.encodeSeconds);
-        auto encoding = std::make_unique<Encoding>(kernel_, part.launch, part.subGroupSize,
-                                                   encoder::Settings{precision, convergent, checks_});
+        auto encoding =
+            std::make_unique<Encoding>(kernel_, part.launch, part.subGroupSize,
+                                       encoder::Settings{precision, convergent, checks_, solver_.deadline()});
         if (options_.summaries != nullptr)
             *options_.summaries << toString(kernel_, encoding->summary) << '\n';
         return encoding;
@@ -125,13 +126,10 @@ private:
                     return gaps;
 
                 attempt(part, encoding, open, gaps);
-            } catch (const solver::Overflow&) {
-                isLaunchable_ = true;
-                for (const Property property : allProperties)
-                    if (open[property] && gaps[property].empty())
-                        gaps[property] = {
-                            {property, Gap::Cause::SolverLimit, {}, ir::none, "a number is too large for the solver"}};
-                break;
+            } catch (const solver::Overflow& limit) {
+                return giveUp(limit, open, std::move(gaps));
+            } catch (const encoder::OutOfTime& limit) {
+                return giveUp(limit, open, std::move(gaps));
             }
             if (precision == Precision::Inferring && !candidates_.foundAny())
                 searchHarder(gaps);
@@ -146,6 +144,14 @@ private:
                 decideBySplitting(part, *encoding, open, gaps))
                 break;
         }
+        return gaps;
+    }
+
+    PerProperty<Gaps> giveUp(const std::exception& limit, const PerProperty<bool>& open, PerProperty<Gaps> gaps) {
+        isLaunchable_ = true;
+        for (const Property property : allProperties)
+            if (open[property] && gaps[property].empty())
+                gaps[property] = {{property, Gap::Cause::SolverLimit, {}, ir::none, limit.what()}};
         return gaps;
     }
 

@@ -149,7 +149,7 @@ private:
     }
 
     void acquire(Place place, bool locks) const {
-        machine.sawHandshake = machine.ordering.acquire(item.agent, place, locks) || machine.sawHandshake;
+        item.hasAcquired = machine.ordering.acquire(item.agent, place, locks) || item.hasAcquired;
     }
 
     void open() {

@@ -85,7 +85,8 @@ struct Item {
     bool isWanted = false; ///< For its own sake, and not only to complete a barrier.
     bool isQueued = false;
     bool isMarkCurrent = false;
-    bool hasGiven = false; ///< Its value to the current round of its party.
+    bool hasAcquired = false; ///< It has learnt something through a handshake.
+    bool hasGiven = false;    ///< Its value to the current round of its party.
 
     std::uint32_t step = 0;
     ir::BlockId block = 0;

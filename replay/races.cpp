@@ -41,6 +41,16 @@ bool conflicts(const Machine& machine, const Touch& earlier, const Touch& later)
            !(machine.subject.options.onlyWithinGroups && a.item->group != b.item->group);
 }
 
+/// Whether a suspect access is ordered, but not by a barrier of its group.
+bool leansOnHandshake(const Machine& machine, const Access& earlier, const Access& later) {
+    const auto isSuspected = [&](const ir::Suspect& suspect) {
+        return suspect.instruction == earlier.instruction || suspect.instruction == later.instruction;
+    };
+    return later.item->hasAcquired && earlier.item != later.item &&
+           (earlier.item->group != later.item->group || earlier.stamp.interval == later.stamp.interval) &&
+           std::ranges::all_of(machine.subject.witness.suspects, isSuspected);
+}
+
 /// `line` is the offset of the line in its storage.
 bool report(Machine& machine, const Touch& earlier, const Touch& later, std::int64_t line) {
     if (isHandshake(machine, earlier.access, later.access)) {
@@ -96,9 +106,14 @@ bool checkRaces(Machine& machine, const Access& access, Place place) {
         Touch touch{access, static_cast<std::uint16_t>(((1U << count) - 1) << first), 0, line.values};
         for (unsigned byte = first; byte < first + count && access.kind == ir::AccessKind::Write; ++byte)
             touch.valueTaint = machine.taints.join(touch.valueTaint, line.taints[byte]);
-        for (const Touch& old : line.history)
-            if (conflicts(machine, old, touch) && !isOrdered(machine, old.access, access))
+        for (const Touch& old : line.history) {
+            if (!conflicts(machine, old, touch))
+                continue;
+            if (isOrdered(machine, old.access, access))
+                machine.sawHandshake = machine.sawHandshake || leansOnHandshake(machine, old.access, access);
+            else
                 races = report(machine, old, touch, place.offset - first) || races;
+        }
         remember(machine, line.history, touch);
         machine.budget -= static_cast<std::int64_t>(4 + line.history.size() / 2);
         place = place + count;

@@ -33,13 +33,17 @@ def slips_of(dice: random.Random, each: Node) -> list[Node]:
     return [each.children[1]] if each.kind == "if" else []
 
 
+def with_less_room(dice: random.Random, program: Program) -> Program:
+    lowest = {argument: low for argument, (low, _) in program.ranges.items()}
+    arrays = [(name, array) for name, array in program.used_arrays().items() if array.length(lowest) > 1]
+    if not arrays:
+        return program
+    name, array = dice.choice(arrays)
+    shorter = replace(array, size=(array.size[0] - 1, array.size[1], array.size[2]))
+    return replace(program, arrays=program.arrays | {name: shorter})
+
+
 def with_slip(dice: random.Random, program: Program) -> Program:
-    arrays = [(name, array) for name, array in program.used_arrays().items()
-              if array.length({argument: low for argument, (low, _) in program.ranges.items()}) > 1]
-    if arrays and dice.random() < 0.15:
-        name, array = dice.choice(arrays)
-        shorter = replace(array, size=(array.size[0] - 1, array.size[1], array.size[2]))
-        return replace(program, arrays=program.arrays | {name: shorter})
     # The first statement only names the IDs.
     slips = [(path, slip) for path, each in program.body.walk() if path[:1] != (0,) for slip in slips_of(dice, each)]
     if not slips:

@@ -1,17 +1,17 @@
 """Seeded random programs, about half of them correct.
 
 A kernel grows by snippets that the simulator finds harmless, and its arrays are then cut to what it needs. Every second
-one then gets one slip. So both halves lie right at the edge between correct and wrong.
+one then gets one slip, or becomes its twin. So both halves lie right at the edge between correct and wrong.
 """
 from __future__ import annotations
 
 import random
 from dataclasses import replace
 
-from edits import with_slip
+from edits import with_less_room, with_slip
 from simulator import Run, Simulator, Unusable
-from snippets import Snippets
 from tree import TYPES, Array, Program, Sample, block
+from twins import Twins
 
 WIDE_VALUES = (0, 1, 2, 7, 255, 256, 2 ** 31 - 1, 2 ** 31, 2 ** 32 - 2, 2 ** 32 - 1)
 ROOMY = 1024
@@ -73,14 +73,14 @@ def empty_program(dice: random.Random, name: str, is_cuda: bool) -> Program:
                    {variable: id_type for variable in ("lid", "gid", "group", "size", "total")})
 
 
-def clean_runs(dice: random.Random, program: Program, count: int) -> list[Run]:
-    """Empty if any has a defect. Raises Unusable."""
+def runs_or_defect(dice: random.Random, program: Program, count: int) -> list[Run] | str:
+    """Raises Unusable."""
     simulator = Simulator(program)
     runs: list[Run] = []
     for sample in samples(dice, program, count):
         runs.append(Run(simulator, sample, fuel=1500, backwards=len(runs) % 2 == 1))
         if runs[-1].defect:
-            return []
+            return runs[-1].defect
     return runs
 
 
@@ -101,18 +101,19 @@ def fitted(program: Program, runs: list[Run]) -> Program:
     return replace(program, arrays=arrays)
 
 
-def correct_program(dice: random.Random, name: str, is_cuda: bool) -> Program:
+def correct_program(dice: random.Random, name: str, is_cuda: bool) -> tuple[Program, Program, list[Program]]:
+    """With large arrays, and with arrays cut to size; then the twins of the first."""
     while True:
         program = empty_program(dice, name, is_cuda)
-        snippets = Snippets(dice, program)
+        snippets = Twins(dice, program)
         statements = [block(*snippets.preamble())]
         wanted = dice.randint(2, 4)
         for _ in range(12):
             pools = list(snippets.uniform), list(snippets.varying)
             added = [snippets.barrier()] if len(statements) > 1 and dice.random() < 0.4 else []
-            added.append(snippets.statement())
+            added.append(snippets.twin() if dice.random() < 0.3 else snippets.statement())
             try:
-                if clean_runs(dice, replace(program, body=block(*statements, *added)), 2):
+                if isinstance(runs_or_defect(dice, replace(program, body=block(*statements, *added)), 2), list):
                     statements.append(block(*added))
                     pools = snippets.uniform, snippets.varying
             except Unusable:
@@ -121,24 +122,28 @@ def correct_program(dice: random.Random, name: str, is_cuda: bool) -> Program:
             if len(statements) > wanted:
                 break
         program = replace(program, body=block(*statements))
+        twins = [replace(program, body=program.body.replaced(path, wrong))
+                 for path, each in program.body.walk() for right, wrong in snippets.twins if each is right]
         try:
-            if program.used_arrays() and (runs := clean_runs(dice, program, 6)):
-                return fitted(program, runs)
+            if program.used_arrays() and isinstance(runs := runs_or_defect(dice, program, 6), list):
+                return program, fitted(program, runs), twins
         except Unusable:
             pass
 
 
 def generate(seed: int, is_cuda: bool) -> Program:
     dice = random.Random(seed * 2 + is_cuda)
-    program = correct_program(dice, f"k{seed:07}", is_cuda)
-    for _ in range(4 if seed % 2 else 0):
-        slipped = with_slip(dice, program)
+    roomy, program, twins = correct_program(dice, f"k{seed:07}", is_cuda)
+    for _ in range(6 if seed % 2 else 0):
         try:
-            if not clean_runs(dice, slipped, 5):
+            slipped = dice.choice(twins) if twins and dice.random() < 0.6 else with_slip(dice, roomy)
+            # A race or a divergence keeps its large arrays, so that no overrun gives it away.
+            if isinstance(defect := runs_or_defect(dice, slipped, 4), str) and defect != "bounds":
+                return slipped
+            slipped = replace(slipped, arrays=program.arrays) if dice.random() < 0.7 else with_less_room(dice, program)
+            # A slip that the samples do not show may need other data, which a prover must not miss either.
+            if dice.random() < (0.5 if isinstance(runs_or_defect(dice, slipped, 4), str) else 0.1):
                 return slipped
         except Unusable:
             continue
-        # The slip may need data that the samples lack, which is just what a prover must not miss.
-        if dice.random() < 0.25:
-            return slipped
     return program

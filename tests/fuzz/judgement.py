@@ -24,10 +24,14 @@ def judge(answer: Answer, symptoms: Iterable[set[str]], shows: Callable[[Witness
     if answer.verdict == "error" or CRASHED.search(answer.reason):
         return Judgement("CRASH", answer.reason)
     proved = {name for name, status in answer.properties.items() if status == "proved"}
-    for seen in symptoms if proved else ():
+    missed: set[str] = set()
+    for seen in symptoms if proved or answer.verdict == "undecided" else ():
+        missed = missed or seen
         # One defect can bring on others, so a single property is refuted only where nothing else went wrong.
         if seen and seen <= proved:
             return Judgement("FALSE PROOF", f"the oracle sees {' and '.join(sorted(seen))}", " ".join(sorted(seen)))
+    if answer.verdict == "undecided" and missed:
+        return Judgement("undecided", f"though wrong: {answer.reason}", " ".join(sorted(missed)))
     if answer.verdict != "defect":
         return Judgement(answer.verdict, answer.reason)
     shown = [shows(witness) for witness in answer.witnesses]

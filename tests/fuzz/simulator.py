@@ -296,7 +296,7 @@ class Simulator:
 class Run:
     """`defect` is the first one met, and `reach` how many bytes of each array were needed. Raises Unusable."""
 
-    def __init__(self, simulator: Simulator, sample: Sample, fuel: int = 4000, backwards: bool = False):
+    def __init__(self, simulator: Simulator, sample: Sample, fuel: int, backwards: bool):
         self.simulator, self.sample, self.fuel = simulator, sample, fuel
         self.program, self.kernel = simulator.program, simulator.kernel
         self.reach = {name: 0 for name in simulator.arrays}

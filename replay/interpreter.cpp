@@ -132,6 +132,11 @@ private:
                 taint};
     }
 
+    Register inOtherWorkItem(const Step& step, ir::ValueId value) const {
+        const bool isKnown = machine.subject.usage.values[value].isSameForAll && machine[value].taint == 0;
+        return isKnown ? machine[value] : Register{0, opaque | step.source};
+    }
+
     void test(const Step& step, const ir::Instruction& instruction) {
         const Register condition = registers[step.operands[0]];
         if (step.op == Op::Assert) {
@@ -151,7 +156,7 @@ private:
         switch (step.op) {
         case Op::Query: value = {ir::lowBits(query(instruction), step.width)}; break;
         case Op::Undefined: value = machine.undefined(step.source, item); break;
-        case Op::Other:
+        case Op::Other: value = inOtherWorkItem(step, instruction.operands[0]); break;
         case Op::Unknown: value = {0, opaque | step.source}; break;
         case Op::Float: value = computeFloat(step, instruction); break;
         case Op::AddressOf:

@@ -10,13 +10,6 @@ namespace {
 
 using ir::Op;
 
-bool isUniform(const ir::Instruction& instruction) {
-    using enum ir::Query;
-    if (const auto* query = std::get_if<ir::Query>(&instruction.detail))
-        return *query != GlobalId && *query != LocalId && *query != GroupId && *query != LocalSize;
-    return instruction.op == Op::Constant || instruction.op == Op::Scalar || instruction.op == Op::Object;
-}
-
 bool fillsAccess(Op op) { return op == Op::Store || op == Op::Copy || op == Op::Fill; }
 
 bool isWriteAccess(const ir::Instruction& instruction) {

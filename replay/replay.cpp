@@ -9,9 +9,11 @@ namespace {
 constexpr std::int64_t longRun = 12'000'000, shortRun = 400'000;
 constexpr std::int64_t stepsForRetries = 3'000'000, stepsForSearch = 9'000'000, stepsForAttempt = 4'000;
 constexpr std::uint64_t randomAttempts = 96;
+constexpr std::size_t mostVariedScalars = 32;
 
-/// How much of the witness an attempt keeps. A solver knows nothing of floats, so its floats may be anything.
-enum class Keep : std::uint8_t { All, Integers, Scalars };
+/// How much of the witness an attempt keeps. A solver knows nothing of floats, so its floats may be anything; and where
+/// it has only approximated a loop, its smallest arguments may be too small.
+enum class Keep : std::uint8_t { All, Integers, IntegerArguments, Sizes };
 
 struct Attempt {
     Data data;
@@ -112,7 +114,7 @@ private:
                 .waves = everyone.waves, .pace = Pace::Random, .seed = seed, .isOneWave = true, .mostItems = 256};
             const std::array schedules{&everyone, &random, &suspectsApart, &suspectsLast, &alternating, &holding};
             const Schedule& schedule = *schedules[usage.readsShared ? draw(0, schedules.size()) : 0];
-            if (attempt({{Mixed, seed, draw(1, 2) == 0}, static_cast<Keep>(draw(2, 3)), schedule}))
+            if (attempt({{Mixed, seed, draw(1, 2) == 0}, static_cast<Keep>(seed % 4), schedule}))
                 return;
         }
     }
@@ -123,24 +125,42 @@ private:
         const auto isSame = [](const auto& entry) { return entry.second.isGoal && entry.second.defect.sameValue; };
         for (const Data data : {Data{Pattern::Index}, Data{Pattern::Small}, Data{Pattern::Random}})
             if (std::ranges::any_of(found, isSame))
-                attempt({data, data.pattern == Pattern::Index ? Keep::All : Keep::Scalars, goalSchedule});
+                attempt({data, data.pattern == Pattern::Index ? Keep::All : Keep::IntegerArguments, goalSchedule});
     }
 
-    std::variant<Start, std::string> startOf(const Attempt& plan) const {
+    std::variant<Start, std::string> startOf(const Attempt& plan) {
         const ir::Kernel& kernel = subject.kernel;
         std::vector<ir::Cell> kept;
         for (const ir::Cell& cell : cells)
             if (plan.keep == Keep::All || (plan.keep == Keep::Integers && !usage.storage[cell.object].isFloat))
                 kept.push_back(cell);
-        const ir::Configuration& given = subject.witness.configuration;
-        ir::Configuration varied = given;
-        for (std::size_t index = 0; index < std::min(kernel.scalars.size(), given.scalars.size()); ++index)
-            if (kernel.scalars[index].isFloat && plan.keep != Keep::All)
-                varied.scalars[index] = plan.data.generator(~index, true).at(index + 1, kernel.scalars[index].width);
-        std::variant<Start, std::string> start = chooseStart(kernel, subject.launch, usage, varied, kept, plan.data);
-        if (std::holds_alternative<std::string>(start) && varied.scalars != given.scalars)
-            return chooseStart(kernel, subject.launch, usage, given, kept, plan.data);
+        ir::Configuration values = subject.witness.configuration;
+        std::variant<Start, std::string> start = chooseStart(kernel, subject.launch, usage, values, kept, plan.data);
+        for (std::size_t index = 0; index < std::min(values.scalars.size(), mostVariedScalars); ++index) {
+            const std::uint64_t given = values.scalars[index];
+            values.scalars[index] = otherValue(plan, index).value_or(given);
+            if (values.scalars[index] == given)
+                continue;
+            budget -= stepsForAttempt / 4;
+            std::variant<Start, std::string> varied =
+                chooseStart(kernel, subject.launch, usage, values, kept, plan.data);
+            if (std::holds_alternative<Start>(varied))
+                start = std::move(varied);
+            else
+                values.scalars[index] = given;
+        }
         return start;
+    }
+
+    std::optional<std::uint64_t> otherValue(const Attempt& plan, std::size_t index) const {
+        const ir::Scalar& scalar = subject.kernel.scalars[index];
+        if (scalar.isFloat && plan.keep != Keep::All)
+            return plan.data.generator(~index, true).at(index + 1, scalar.width);
+        constexpr std::array<std::uint64_t, 8> sizes{1, 2, 3, 5, 16, 31, 65, 257};
+        const std::uint64_t dice = scramble(~plan.data.seed, index);
+        if (plan.keep != Keep::Sizes || dice % 2 == 0)
+            return std::nullopt;
+        return ir::lowBits(sizes[dice / 2 % sizes.size()], scalar.width);
     }
 
     /// Gives whether a defect of the witness's property is known by now.

@@ -18,7 +18,7 @@ struct Outcome {
 
 enum class Effort {
     Witness, ///< The witness's own values, in a few schedules.
-    Search,  ///< Also other data where the witness leaves it open, more schedules and more groups.
+    Search,  ///< Then also other data and arguments, more schedules and more groups.
 };
 
 /// Deterministic, and bounded by a count of steps. The cost does not depend on the size of the launch or the buffers.

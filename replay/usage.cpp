@@ -37,6 +37,13 @@ bool mustRun(Op op) { return op == Op::Atomic || (op >= Op::AsyncCopy && op != O
 
 } // namespace
 
+bool isUniform(const ir::Instruction& instruction) {
+    using enum ir::Query;
+    if (const auto* query = std::get_if<ir::Query>(&instruction.detail))
+        return *query != GlobalId && *query != LocalId && *query != GroupId && *query != LocalSize;
+    return instruction.op == Op::Constant || instruction.op == Op::Scalar || instruction.op == Op::Object;
+}
+
 Usage::Usage(const ir::Kernel& kernel, const ir::Launch& launch)
     : storage(kernel.objects.size()), values(kernel.instructions.size()), spins(kernel.loops.size()), kernel(kernel),
       launch(launch) {
@@ -121,6 +128,16 @@ void Usage::noteInstruction(ir::ValueId value) {
     };
     const auto objectOf = [&](const ir::Instruction& load) { return kernel[load.operands[0]].operands[0]; };
 
+    const auto isFixed = [&](ir::ObjectId target) {
+        return kernel.objects[target].space > ir::Space::Local && !storage[storageOf(target)].written;
+    };
+    const bool isPure =
+        ir::isIntegerOperation(instruction.op) || instruction.op == Op::Float || instruction.op == Op::Load ||
+        (instruction.op == Op::Access && std::ranges::all_of(targets(instruction.operands[0]), isFixed));
+    values[value].isSameForAll =
+        isUniform(instruction) || (isPure && std::ranges::all_of(instruction.operands, [&](ir::ValueId operand) {
+                                       return values[operand].isSameForAll;
+                                   }));
     if (instruction.op == Op::Load)
         noteRead(objectOf(instruction), instruction.width, false);
     for (const ir::ValueId operand : instruction.operands) {

@@ -17,6 +17,9 @@ struct Region {
     std::vector<ir::ObjectId> written; ///< Storage.
 };
 
+/// A leaf that is the same for every work-item.
+bool isUniform(const ir::Instruction& instruction);
+
 class Usage {
 public:
     Usage(const ir::Kernel& kernel, const ir::Launch& launch);
@@ -30,8 +33,9 @@ public:
     struct Value {
         ir::BlockId block = ir::none;
         bool used = false;
-        bool polls = false; ///< An Access or Atomic whose result a spinning loop tests.
-        bool locks = false; ///< An Atomic that may take a lock, with or without a fence.
+        bool isSameForAll = false; ///< It is computed from uniform leaves and memory that never changes.
+        bool polls = false;        ///< An Access or Atomic whose result a spinning loop tests.
+        bool locks = false;        ///< An Atomic that may take a lock, with or without a fence.
     };
 
     ir::ObjectId storageOf(ir::ObjectId object) const;

@@ -169,6 +169,8 @@ TEST(Replay, TheLaunchMustBeLegal) {
         {{.body = "a[0] = g;", .facts = "requires(n > 0)"}, "it breaks `n > 0`"},
         {{.body = "a[0] = g;", .facts = "buffer(b, n - 1)"}, "a buffer has no valid size"},
         {{.body = "a[0] = g;", .suspects = {0, 8}}, "its work-items are not part of the launch"},
+        {{.body = "__requires(b[n] == __other_int(b[n]));\na[0] = g;"}, "race 2"},
+        {{.body = "__requires(g == __other_int(g));\na[0] = g;"}, "it depends on an unmodelled value at line 1"},
         {{.body = "a[0] = g;\n__requires(n == 1);"}, "it breaks the assumption at line 2"},
         {{.body = "a[0] = g;", .facts = "buffer(b, 9) distinct(b) requires(b[_] >= 0 && b[_] < 8)"},
          "no contents of `b` were found that satisfy the facts"},
@@ -229,7 +231,8 @@ TEST(Replay, AnAtomicGetsTheValueThatTheWitnessWants) {
 }
 
 TEST(Replay, SearchTriesOtherData) {
-    for (const std::string test : {"f[g] > 1e6f", "sqrt(f[g]) == 1.0f", "b[g] == 1234", "f[g] * f[g + 9] < 0"}) {
+    for (const std::string test :
+         {"f[g] > 1e6f", "sqrt(f[g]) == 1.0f", "b[g] == 1234", "f[g] * f[g + 9] < 0", "n > 20"}) {
         const std::string body = "if (" + test + ") a[0] = g;";
         EXPECT_EQ((Scene{.body = body, .effort = Effort::Search}.seen()), "race 1") << test;
     }

@@ -33,11 +33,14 @@ std::pair<ir::Kernel, ir::Launch> compile(const Scene& scene) {
 }
 
 ir::Witness witnessOf(const Scene& scene, const ir::Kernel& kernel, const ir::Launch& launch) {
+    const ir::ObjectId a = kernel.parameters[0].parts[0].object, b = kernel.parameters[1].parts[0].object;
     ir::ValueId access = ir::none, open = ir::none;
     for (const ir::Block& block : kernel.blocks) {
         for (const ir::ValueId value : block.instructions) {
             const ir::Op op = kernel[value].op;
-            access = op == ir::Op::Access || op == ir::Op::Atomic ? value : access;
+            if ((op == ir::Op::Access || op == ir::Op::Atomic) &&
+                (access == ir::none || kernel[kernel[value].operands[0]].immediate == a))
+                access = value;
             open = open == ir::none && (op == ir::Op::Atomic || op == ir::Op::SDiv) ? value : open;
         }
     }
@@ -48,9 +51,9 @@ ir::Witness witnessOf(const Scene& scene, const ir::Kernel& kernel, const ir::La
                          .scalars = {scene.n}}};
     for (const std::uint64_t id : scene.suspects)
         witness.suspects.push_back({{{id / scene.local, 0, 0}, {id % scene.local, 0, 0}}, access});
-    const auto b = std::ranges::find(kernel.objects, "b", &ir::Object::name) - kernel.objects.begin();
+
     for (const auto& [index, value] : scene.cellsOfB)
-        witness.cells.push_back({static_cast<ir::ObjectId>(b), index * 4, 4, value});
+        witness.cells.push_back({b, index * 4, 4, value});
     if (scene.wish)
         witness.choices.push_back({open, witness.suspects.back().workItem, *scene.wish});
     return witness;

@@ -15,7 +15,7 @@ struct Scene {
     std::uint64_t local = 4;
     std::uint64_t n = 0;
     Property property = Property::Race;
-    std::vector<std::uint64_t> suspects{0, 1}; ///< Global IDs. Their instruction is the kernel's last access.
+    std::vector<std::uint64_t> suspects{0, 1}; ///< Global IDs. They are suspected of the last access to `a`.
     std::vector<std::pair<std::int64_t, std::uint64_t>> cellsOfB; ///< By index.
     std::optional<std::uint64_t> wish; ///< What the first atomic or undefined value should give the last suspect.
     Language language = Language::OpenCl;

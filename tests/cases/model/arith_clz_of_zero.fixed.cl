@@ -1,0 +1,7 @@
+// args: --global 64 --local 64 --buffer in=64 --buffer bins=32
+// expect: proved
+// why: The low bit is set first.
+__kernel void magnitudes(__global const uint *in, __global int *bins)
+{
+    atomic_inc(bins + clz(in[get_global_id(0)] | 1));
+}

@@ -1,0 +1,10 @@
+// args: --grid 1 --block 64 --buffer idx=64 --buffer in=100 --buffer out=64
+// expect: proved
+// why: A thread with a bad index stops at the assertion.
+#include <assert.h>
+__global__ void gather(const unsigned *idx, const float *in, float *out)
+{
+    unsigned i = idx[threadIdx.x];
+    assert(i < 100);
+    out[threadIdx.x] = in[i];
+}

@@ -1,0 +1,17 @@
+// args: --grid '(n+255)/256' --block 256 --buffer 'x=batch*n' --requires 'n >= 1 && n <= 65536 && batch >= 1 && batch <= 1024'
+// expect: race
+// why: For an even length two threads swap the middle pair.
+template <typename T> __device__ void exchange(T &a, T &b)
+{
+    const T t = a; // <- here
+    a = b; // <- here
+    b = t; // <- here
+}
+
+__global__ void reverse_rows(double *x, int n, int batch)
+{
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i <= n / 2)
+        for (int b = 0; b < batch; ++b, x += n)
+            exchange(x[i], x[n - 1 - i]);
+}

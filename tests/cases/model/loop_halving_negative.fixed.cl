@@ -1,0 +1,9 @@
+// args: --global 1 --local 1 --buffer out=40 --requires 'start >= -1000 && start < 0'
+// expect: proved
+// why: Division rounds towards 0 within ten steps.
+__kernel void steps(__global int *out, int start)
+{
+    int k = 0;
+    for (int s = start; s != 0 && k <= 40; s /= 2)
+        out[k++] = s;
+}

@@ -1,0 +1,9 @@
+// args: --global 2 --local 2 --buffer out=256 --requires 'n >= 0 && n <= 129'
+// expect: race
+// why: In its 129th step the 8-bit position of one item reaches the other's first cell.
+__kernel void ring(__global int *out, int n)
+{
+    uchar at = get_global_id(0) * 128;
+    for (int i = 0; i < n; i++)
+        out[at++] = i; // <- here
+}

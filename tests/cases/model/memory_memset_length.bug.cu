@@ -1,0 +1,7 @@
+// args: --grid 1 --block 16 --buffer 'out=17*len' --requires 'len >= 1 && len <= 1000'
+// expect: race
+// why: Each fill is one byte longer than its slice.
+__global__ void clear(int *out, int len)
+{
+    memset(out + threadIdx.x * len, 0, len * sizeof(int) + 1); // <- here
+}

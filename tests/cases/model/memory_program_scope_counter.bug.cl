@@ -1,0 +1,8 @@
+// args: -cl-std=CL2.0 --global 64 --local 32 --buffer out=64
+// expect: race
+// why: All items update one program-scope variable.
+__global int calls;
+__kernel void count(__global int *out)
+{
+    out[get_global_id(0)] = calls++; // <- here
+}

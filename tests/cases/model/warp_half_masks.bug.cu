@@ -1,0 +1,11 @@
+// args: --grid 1 --block 32 --buffer out=32
+// expect: race
+// why: Each half of the warp synchronises alone, and the read crosses the halves.
+__global__ void halves(int *out)
+{
+    __shared__ int s[32];
+    unsigned t = threadIdx.x;
+    s[t] = t; // <- here
+    __syncwarp(t < 16 ? 0x0000ffffu : 0xffff0000u);
+    out[t] = s[t ^ 16]; // <- here
+}

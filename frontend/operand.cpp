@@ -5,6 +5,7 @@
 #include "support/spelling.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <cmath>
@@ -123,10 +124,10 @@ Operand Operand::member(const Token& field) const {
         return with(inside(outer, shape.members[0], suffix, constant(*lane * shape.members[0].bytes)));
     std::vector<std::string> fields;
     if (shape.kind == Shape::Kind::Record)
-        for (auto candidate = shape.members.rbegin(); candidate != shape.members.rend(); ++candidate) {
-            if (candidate->name == field.text) // From the back, as a field hides that of a base.
-                return with(inside(outer, *candidate, suffix, constant(candidate->offset)));
-            fields.push_back(candidate->name);
+        for (const Shape& candidate : llvm::reverse(shape.members)) {
+            if (candidate.name == field.text) // From the back, as a field hides that of a base.
+                return with(inside(outer, candidate, suffix, constant(candidate.offset)));
+            fields.push_back(candidate.name);
         }
     throw InputError(field.position, fmt::format("`{}` of type `{}` has no field `{}`{}", outer.name, shape.type,
                                                  field.text, didYouMean(field.text, fields)));

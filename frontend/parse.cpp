@@ -223,6 +223,7 @@ struct Session {
     Session(const Source& source, const Invocation& invocation, clang::TranslationUnitKind kind = clang::TU_Complete) {
         std::unique_ptr<llvm::MemoryBuffer> text = readSource(source);
         std::vector<const char*> arguments;
+        arguments.reserve(invocation.arguments.size());
         for (const std::string& argument : invocation.arguments)
             arguments.push_back(argument.c_str());
         ErrorCollector collector(*compiler, observed);

@@ -28,6 +28,7 @@ bool isIdentifier(llvm::StringRef text) {
 
 std::string listed(const std::vector<Text>& texts) {
     std::vector<std::string_view> parts;
+    parts.reserve(texts.size());
     for (const Text& text : texts)
         parts.emplace_back(text.text);
     return parts.size() == 1 ? texts[0].text : fmt::format("({})", fmt::join(parts, ", "));
@@ -94,6 +95,7 @@ private:
         if (texts.size() > 3)
             throw InputError(texts[3].position, fmt::format("the {} has at most three dimensions", what));
         std::vector<std::optional<Expr>> sizes;
+        sizes.reserve(texts.size());
         for (const Text& text : texts)
             sizes.push_back(text.text == "*" ? std::nullopt : std::optional(readInteger(names, text)));
         while (sizes.size() > 1 && sizes.back() && valueOf(*sizes.back()) == 0)

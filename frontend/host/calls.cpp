@@ -306,6 +306,14 @@ std::optional<Value> Interpreter::callVector(const clang::CXXMethodDecl& method,
     return elements + memory.fresh({0, powerOfTwo(48)});
 }
 
+std::vector<Value> Interpreter::evaluateAll(llvm::ArrayRef<const clang::Expr*> expressions) {
+    std::vector<Value> values;
+    values.reserve(expressions.size());
+    for (const clang::Expr* expression : expressions)
+        values.push_back(evaluate(expression));
+    return values;
+}
+
 void Interpreter::construct(const Pointer& target, const clang::CXXConstructExpr& construction) {
     const clang::CXXConstructorDecl& constructor = *construction.getConstructor();
     const Shape& type = shape(construction.getType());
@@ -315,9 +323,7 @@ void Interpreter::construct(const Pointer& target, const clang::CXXConstructExpr
         return;
     }
     const llvm::ArrayRef expressions(construction.getArgs(), construction.getNumArgs());
-    std::vector<Value> arguments;
-    for (const clang::Expr* argument : expressions)
-        arguments.push_back(evaluate(argument));
+    const std::vector<Value> arguments = evaluateAll(expressions);
     if (isStandardVector(*constructor.getParent()) && !expressions.empty() &&
         expressions[0]->getType()->isIntegerType() && expressions[0]->isPRValue() &&
         construction.getType()->isRecordType() && llvm::all_of(expressions.drop_front(), [](const clang::Expr* rest) {
@@ -333,11 +339,8 @@ void Interpreter::construct(const Pointer& target, const clang::CXXConstructExpr
 void Interpreter::launch(const clang::CUDAKernelCallExpr& call) {
     const Pointer callee = address(call.getCallee());
     Launch made{.position = parse.position(call.getBeginLoc())};
-    std::vector<Value> configuration;
-    for (const clang::Expr* argument : call.getConfig()->arguments())
-        configuration.push_back(evaluate(argument));
-    for (const clang::Expr* argument : call.arguments())
-        made.arguments.push_back(evaluate(argument));
+    const std::vector<Value> configuration = evaluateAll({call.getConfig()->getArgs(), call.getConfig()->getNumArgs()});
+    made.arguments = evaluateAll({call.getArgs(), call.getNumArgs()});
     if (!memory.state.isReachable)
         return;
     made.kernel = callee.block != ir::none ? memory.blocks[callee.block].function : nullptr;
@@ -383,9 +386,7 @@ Value Interpreter::call(const clang::CallExpr& call) {
         memory.store(*self, shape(expressions[0]->getType()), read(expressions[0]));
         return *self;
     }
-    std::vector<Value> arguments;
-    for (const clang::Expr* argument : expressions)
-        arguments.push_back(evaluate(argument));
+    const std::vector<Value> arguments = evaluateAll(expressions);
     if (!memory.state.isReachable)
         return {};
 

@@ -112,6 +112,7 @@ private:
     const Shape& shapeOfValue(const clang::Expr& expression);
 
     // calls.cpp
+    std::vector<Value> evaluateAll(llvm::ArrayRef<const clang::Expr*> expressions);
     Value call(const clang::CallExpr& call);
     void construct(const Pointer& target, const clang::CXXConstructExpr& construction);
     void launch(const clang::CUDAKernelCallExpr& call);

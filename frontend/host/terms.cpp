@@ -142,10 +142,11 @@ Expr wrapped(Expr term, unsigned width, bool isSigned, const Ranges& ranges) {
 const Expr& unwrapped(const Expr& term) {
     if (isMask(term))
         return term.operands[0];
-    if (term.kind != Kind::Sub || !isMask(term.operands[0]))
-        return term;
-    const Expr& biased = term.operands[0].operands[0];
-    return biased.kind == Kind::Add && same(biased.operands[1], term.operands[1]) ? biased.operands[0] : term;
+    const Expr* biased =
+        term.kind == Kind::Sub && isMask(term.operands[0]) ? &term.operands[0].operands.front() : nullptr;
+    return biased != nullptr && biased->kind == Kind::Add && same(biased->operands[1], term.operands[1])
+               ? biased->operands[0]
+               : term;
 }
 
 Expr simplified(const Expr& term, const Ranges& ranges) {

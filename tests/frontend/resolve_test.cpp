@@ -24,6 +24,7 @@ public:
                                       "offset", "subgroup", "extent", "",       "_"};
         const auto kind = static_cast<std::size_t>(expression.kind);
         std::vector<std::string> operands;
+        operands.reserve(expression.operands.size());
         for (const ir::Expr& operand : expression.operands)
             operands.push_back(show(operand));
         switch (expression.kind) {

@@ -41,6 +41,8 @@ public:
             const std::string name = type.getCanonicalType().getAsString();
             result.kind = Kind::Image;
             result.count = name[name.find("image") + 5] - '0' + (name.find("array") != std::string::npos ? 1 : 0);
+        } else if (type->isFunctionPointerType()) {
+            result.kind = Kind::Integer; // It is no buffer, and may equal any function's address.
         } else if ((type->isPointerType() || type->isReferenceType()) && !inMemory) {
             result.kind = Kind::Pointer;
             result.space = spaceOf(type->getPointeeType());

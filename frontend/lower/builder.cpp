@@ -187,7 +187,7 @@ void Builder::connect(BlockId from, BlockId to) {
     kernel.blocks[to].predecessors.push_back(from);
 }
 
-void Builder::when(Value condition, llvm::function_ref<void()> body) {
+BlockId Builder::branch(Value condition) {
     const BlockId inside = newBlock();
     const BlockId after = newBlock();
     kernel.blocks[block].condition = condition.id;
@@ -195,6 +195,11 @@ void Builder::when(Value condition, llvm::function_ref<void()> body) {
     connect(block, inside);
     connect(block, after);
     block = inside;
+    return after;
+}
+
+void Builder::when(Value condition, llvm::function_ref<void()> body) {
+    const BlockId after = branch(condition);
     body();
     connect(block, after);
     block = after;

@@ -111,6 +111,9 @@ struct ByteRange {
 /// The arrays inside each private struct that also has other members.
 using MemberArrays = std::map<ir::ObjectId, std::vector<ByteRange>>;
 
+/// Functions have made-up addresses from here on, as offsets into nullObject.
+inline constexpr std::uint64_t firstFunctionAddress = ir::baseAddress(1) / 2;
+
 /// Thrown where a construct has no translation. It becomes Op::Unmodelled.
 class NotModelled : public std::runtime_error {
 public:
@@ -166,6 +169,8 @@ public:
 
     BlockId newBlock();
     void connect(BlockId from, BlockId to);
+    /// Goes on in a new block where the condition holds, and returns the one where it does not.
+    BlockId branch(Value condition);
     /// What `body` adds runs only if the condition holds.
     void when(Value condition, llvm::function_ref<void()> body);
 

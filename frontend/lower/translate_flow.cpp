@@ -16,6 +16,7 @@ using llvm::isa;
 
 constexpr std::size_t mostInstructions = 500'000;
 constexpr unsigned deepestCall = 200;
+constexpr unsigned deepestDispatch = 2;
 
 bool holdsFloats(const llvm::Type* type) {
     const bool hasParts = (type->isAggregateType() || type->isVectorTy()) && type->getNumContainedTypes() != 0;
@@ -136,7 +137,7 @@ void Translator::walk(const llvm::BasicBlock& block) {
             return;
         }
         const ir::SiteId site = builder.site;
-        std::optional<Lanes> result = step(instruction);
+        std::optional<Lanes> result = orUnmodelled(instruction, [&] { return step(instruction); });
         builder.site = site;
         if (!result)
             return;
@@ -146,19 +147,28 @@ void Translator::walk(const llvm::BasicBlock& block) {
 }
 
 std::optional<Lanes> Translator::step(const llvm::Instruction& instruction) {
+    if (isDeclaration(instruction)) {
+        declare(instruction);
+        return Lanes();
+    }
+    if (const auto* invocation = dyn_cast<llvm::CallInst>(&instruction))
+        return call(*invocation);
+    if (const auto* variable = dyn_cast<llvm::AllocaInst>(&instruction))
+        return Lanes{allocate(*variable)};
+    return evaluate(llvm::cast<llvm::Operator>(instruction));
+}
+
+Lanes Translator::unmodelled(const llvm::Instruction& instruction, const std::string& why) {
+    builder.add(Op::Unmodelled, 0, {}, why);
+    return builder.arbitrary(Op::Unknown, layoutOf(instruction.getType()), why);
+}
+
+std::optional<Lanes> Translator::orUnmodelled(const llvm::Instruction& instruction,
+                                              llvm::function_ref<std::optional<Lanes>()> translate) {
     try {
-        if (isDeclaration(instruction)) {
-            declare(instruction);
-            return Lanes();
-        }
-        if (const auto* invocation = dyn_cast<llvm::CallInst>(&instruction))
-            return call(*invocation);
-        if (const auto* variable = dyn_cast<llvm::AllocaInst>(&instruction))
-            return Lanes{allocate(*variable)};
-        return evaluate(llvm::cast<llvm::Operator>(instruction));
+        return translate();
     } catch (const NotModelled& obstacle) {
-        builder.add(Op::Unmodelled, 0, {}, obstacle.what());
-        return builder.arbitrary(Op::Unknown, layoutOf(instruction.getType()), obstacle.what());
+        return unmodelled(instruction, obstacle.what());
     }
 }
 
@@ -235,34 +245,51 @@ const Callee& Translator::calleeOf(const llvm::Function& function) {
     return entry->second;
 }
 
-llvm::Function* Translator::targetOf(const llvm::CallInst& call) {
-    auto* target = dyn_cast<llvm::Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
-    if (!target) {
-        const Lane pointer = lanesOf(call.getCalledOperand())[0];
-        const auto known = functionPointers.find(pointer.bits.id);
-        if (known == functionPointers.end() || pointer.object.id != builder.object(ir::unknownObject).id)
-            throw NotModelled("a call through a function pointer");
-        target = known->second;
+/// Tries each function whose address the kernel takes. Any other target is not modelled.
+std::optional<Lanes> Translator::callIndirectly(const llvm::CallInst& call) {
+    const Value address = builder.bitsOf(lanesOf(call.getCalledOperand())[0]);
+    const ir::SiteId site = builder.site;
+    const llvm::SaveAndRestore nesting(openDispatches, openDispatches + (address.constant() ? 0 : 1));
+    Join results;
+    for (llvm::Function& target : *kernel.getParent()) {
+        if (target.getFunctionType() != call.getFunctionType() || !target.hasAddressTaken())
+            continue;
+        const Value matches = address.equals(addressOf(target));
+        if (matches.constant() == 1)
+            return callDirectly(call, target);
+        if (matches.constant() || target.isDeclaration() || openDispatches > deepestDispatch)
+            continue;
+        const BlockId otherwise = builder.branch(matches);
+        if (auto result = orUnmodelled(call, [&] { return callDirectly(call, target); }))
+            addEdge(results, std::move(*result));
+        builder.block = otherwise;
+        builder.site = site;
     }
-    if (target->getFunctionType() != call.getFunctionType())
-        throw NotModelled("a call to `" + calleeOf(*target).name + "` that does not match its declaration");
-    return target;
+    addEdge(results, unmodelled(call, "a call through a function pointer"));
+    builder.block = results.block;
+    return merge(results);
 }
 
 std::optional<Lanes> Translator::call(const llvm::CallInst& call) {
     if (const auto* assembly = dyn_cast<llvm::InlineAsm>(call.getCalledOperand()))
         return callBuiltin(call, inlineAssembly(assembly->getAsmString(), assembly->getConstraintString()));
-    llvm::Function* target = targetOf(call);
-    if (target->isDeclaration()) {
-        const Callee& callee = calleeOf(*target);
+    auto* target = dyn_cast<llvm::Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
+    return target ? callDirectly(call, *target) : callIndirectly(call);
+}
+
+std::optional<Lanes> Translator::callDirectly(const llvm::CallInst& call, llvm::Function& target) {
+    if (target.getFunctionType() != call.getFunctionType())
+        throw NotModelled("a call to `" + calleeOf(target).name + "` that does not match its declaration");
+    if (target.isDeclaration()) {
+        const Callee& callee = calleeOf(target);
         if (initialise(call))
             return Lanes();
         if (callee.builtin)
             return callBuiltin(call, callee);
-        return callUnknown(call, callee.name, target->isIntrinsic());
+        return callUnknown(call, callee.name, target.isIntrinsic());
     }
     std::vector<Lanes> arguments;
-    for (const llvm::Argument& parameter : target->args()) {
+    for (const llvm::Argument& parameter : target.args()) {
         Lanes& argument = arguments.emplace_back(lanesOf(call.getArgOperand(parameter.getArgNo())));
         if (llvm::Type* type = parameter.getParamByValType()) {
             const Lane copy = privateObject(parameter.getName(), type, parameter.getParamAlign().valueOrOne().value());
@@ -270,7 +297,7 @@ std::optional<Lanes> Translator::call(const llvm::CallInst& call) {
             argument = {copy};
         }
     }
-    return inlineCall(*target, arguments);
+    return inlineCall(target, arguments);
 }
 
 /// A struct that is passed by value is read here.

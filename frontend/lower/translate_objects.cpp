@@ -16,7 +16,6 @@ using llvm::isa;
 
 /// An initialiser up to this size is stored field by field, which keeps the pointers in it.
 constexpr std::uint64_t largestInitialiser = 512;
-constexpr std::uint64_t firstFunctionOffset = std::uint64_t{1} << 40;
 
 bool isImage(const llvm::Type* type) { return type->isTargetExtTy() && type->getTargetExtName() == "spirv.Image"; }
 
@@ -75,7 +74,7 @@ void findArrays(llvm::Type* type, std::uint64_t offset, const llvm::DataLayout& 
                        arrays);
 }
 
-/// Fails on a pointer, whose bytes are not known.
+/// Fails on a pointer to an object, whose bytes are not known.
 bool writeBytes(const llvm::Constant& constant, llvm::MutableArrayRef<std::uint8_t> bytes,
                 const llvm::DataLayout& dataLayout) {
     if (constant.isNullValue() || isa<llvm::UndefValue>(constant))
@@ -90,6 +89,10 @@ bool writeBytes(const llvm::Constant& constant, llvm::MutableArrayRef<std::uint8
                                dataLayout.getTypeStoreSize(constant.getType()));
         return true;
     }
+    if (const auto* function = dyn_cast<llvm::Function>(constant.stripPointerCasts())) {
+        llvm::StoreIntToMemory(llvm::APInt(64, addressOf(*function)), bytes.data(), 8);
+        return true;
+    }
     auto* record = dyn_cast<llvm::StructType>(constant.getType());
     return isa<llvm::ConstantAggregate>(constant) && llvm::all_of(constant.operands(), [&](const llvm::Use& part) {
                const std::uint64_t offset =
@@ -100,6 +103,10 @@ bool writeBytes(const llvm::Constant& constant, llvm::MutableArrayRef<std::uint8
 }
 
 } // namespace
+
+std::uint64_t addressOf(const llvm::Function& function) {
+    return firstFunctionAddress + 16 * std::distance(function.getParent()->begin(), function.getIterator());
+}
 
 const Layout& Translator::layoutOf(llvm::Type* type) {
     const auto [entry, isNew] = layouts.try_emplace(type);
@@ -149,9 +156,7 @@ Lanes Translator::constantLanes(const llvm::Constant& constant) {
     } else if (const auto* variable = dyn_cast<llvm::GlobalVariable>(&constant)) {
         lanes = {globalObject(*variable)};
     } else if (const auto* function = dyn_cast<llvm::Function>(&constant)) {
-        const std::size_t number = std::distance(function->getParent()->begin(), function->getIterator());
-        lanes = {builder.start(ir::unknownObject).advanced(firstFunctionOffset + number)};
-        functionPointers[lanes[0].bits.id] = const_cast<llvm::Function*>(function);
+        lanes = {builder.start(ir::nullObject).advanced(addressOf(*function))};
     } else if (isa<llvm::ConstantExpr>(constant)) {
         lanes = evaluate(llvm::cast<llvm::Operator>(constant));
     } else {
@@ -257,8 +262,10 @@ std::vector<Lanes> Translator::kernelArguments() {
         Lanes lanes = builder.arbitrary(Op::Unknown, layout, "the argument `" + parameter.name + "`");
         for (const auto& [field, lane] : llvm::zip(layout.fields, lanes))
             for (const ir::Parameter::Part& part : parameter.parts)
-                if (part.byteOffset == field.offset && field.isPointer == (part.object != none))
-                    lane = field.isPointer ? laneOf(part) : laneOf(part).bits.resize(field.width);
+                if (part.byteOffset == field.offset) {
+                    const Value bits = builder.bitsOf(laneOf(part)).resize(field.width);
+                    lane = field.isPointer ? builder.pointerAt(bits) : bits;
+                }
         arguments.push_back(std::move(lanes));
     }
     return arguments;

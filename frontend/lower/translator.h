@@ -24,6 +24,8 @@ class Value;
 
 namespace gridproof::frontend::lower {
 
+std::uint64_t addressOf(const llvm::Function& function);
+
 class Translator {
 public:
     Translator(Builder& builder, llvm::Function& kernel, UnknownCalls unknownCalls);
@@ -63,8 +65,12 @@ private:
     Lanes callUnknown(const llvm::CallInst& call, const std::string& name, bool isIntrinsic);
     std::vector<Argument> argumentsOf(const llvm::CallInst& call);
     std::optional<Lanes> step(const llvm::Instruction& instruction);
+    Lanes unmodelled(const llvm::Instruction& instruction, const std::string& why);
+    std::optional<Lanes> orUnmodelled(const llvm::Instruction& instruction,
+                                      llvm::function_ref<std::optional<Lanes>()> translate);
     const Callee& calleeOf(const llvm::Function& function);
-    llvm::Function* targetOf(const llvm::CallInst& call);
+    std::optional<Lanes> callDirectly(const llvm::CallInst& call, llvm::Function& target);
+    std::optional<Lanes> callIndirectly(const llvm::CallInst& call);
     void enter(const llvm::BasicBlock& block);
     void walk(const llvm::BasicBlock& block);
     void leave(const llvm::Instruction& terminator);
@@ -100,11 +106,11 @@ private:
     UnknownCalls unknownCalls;
     Frame* frame = nullptr;
     std::size_t steps = 0;
+    unsigned openDispatches = 0;
     std::map<const llvm::Function*, PreparedFunction> prepared;
     std::map<const llvm::Function*, Callee> callees;
     std::map<llvm::Type*, Layout> layouts;
     llvm::DenseMap<const llvm::GlobalVariable*, Lane> globals;
-    std::map<ValueId, llvm::Function*> functionPointers; ///< By their offsets into unknownObject.
 };
 
 } // namespace gridproof::frontend::lower

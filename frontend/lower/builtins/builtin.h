@@ -144,6 +144,9 @@ Value warpLane(Builder& builder); ///< 32 bits.
 /// A register of PTX by its name without the `%`, as `tid.x`; else no value.
 Value specialRegister(Builder& builder, llvm::StringRef name);
 
+/// `mode` is as in the names of builtins: "rtz", "rd", or anything else for the nearest.
+Value roundToFloat(ir::FloatOp conversion, Value x, unsigned width, llvm::StringRef mode);
+
 /// The variant of a signed integer operation for the type.
 ir::Combine combineFor(ir::Combine combine, bool isSigned, bool isFloat);
 ir::Scope memoryScope(const Call& call, std::size_t index);

@@ -36,14 +36,31 @@ Value saturate(Value x, bool fromSigned, unsigned width, bool toSigned) {
     return x;
 }
 
+struct Error {
+    Value isLarger; ///< In magnitude.
+    Value isSmaller;
+};
+
+Error errorOf(FloatOp conversion, Value exact, Value rounded) {
+    const Value size = floating(FloatOp::Abs, {rounded});
+    if (conversion == FloatOp::Resize) {
+        const Value got = floating(FloatOp::Resize, {size}, exact.width());
+        const Value wanted = floating(FloatOp::Abs, {exact});
+        return {floating(FloatOp::Less, {wanted, got}), floating(FloatOp::Less, {got, wanted})};
+    }
+    const bool isSigned = conversion == FloatOp::FromSigned;
+    const Value wide = exact.resize(64, isSigned);
+    const Value wanted = isSigned ? maximum(wide, wide.like(0) - wide, true) : wide;
+    const Value got = floating(FloatOp::ToUnsignedSaturated, {size}, 64);
+    // No float equals the value at which this saturates.
+    return {wanted.less(got) | got.equals(~0ULL), got.less(wanted)};
+}
+
 Value convert(const Operands& x, bool fromSigned, const Conversion& how) {
     const unsigned width = x.call.resultWidth();
     if (how.toFloat) {
-        const bool isExact = x.isFloat ? width >= x.a.width() : width > x.a.width();
-        if (!isExact && roundingOf(how.rounding, FloatOp::RoundEven) != FloatOp::RoundEven)
-            return floating(FloatOp::Library, {x.a}, width, x.call.callee.name + "." + x.call.type(0).str());
         const FloatOp fromInteger = fromSigned ? FloatOp::FromSigned : FloatOp::FromUnsigned;
-        return floating(x.isFloat ? FloatOp::Resize : fromInteger, {x.a}, width);
+        return roundToFloat(x.isFloat ? FloatOp::Resize : fromInteger, x.a, width, how.rounding);
     }
     if (!x.isFloat)
         return (how.saturates ? saturate(x.a, fromSigned, width, how.toSigned) : x.a).resize(width, fromSigned);
@@ -87,6 +104,21 @@ constexpr Builtin cuda[]{
 constexpr Builtin common[]{{"llvm.convert.to.fp16 llvm.convert.from.fp16", 1, resizeFloat}};
 
 } // namespace
+
+/// The nearest float, or its neighbour, whose bits differ by one.
+Value roundToFloat(FloatOp conversion, Value x, unsigned width, llvm::StringRef mode) {
+    const Value nearest = floating(conversion, {x}, width);
+    const FloatOp rounding = roundingOf(mode, FloatOp::RoundEven);
+    if (rounding == FloatOp::RoundEven || width > x.width())
+        return nearest;
+    const Error error = errorOf(conversion, x, nearest);
+    const Value inwards = select(error.isLarger, nearest - 1, nearest);
+    if (rounding == FloatOp::Truncate)
+        return inwards;
+    const Value isNegative = nearest.less(nearest.like(0), true);
+    return select(rounding == FloatOp::Floor ? isNegative : ~isNegative, select(error.isSmaller, nearest + 1, nearest),
+                  inwards);
+}
 
 Family conversionBuiltins() { return {openCl, cuda, common}; }
 

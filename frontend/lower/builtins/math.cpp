@@ -4,6 +4,7 @@
 #include "ir/evaluate.h"
 
 #include <bit>
+#include <cmath>
 #include <numbers>
 
 namespace gridproof::frontend::lower {
@@ -90,6 +91,25 @@ Lanes sineAndCosine(Call& call) {
         storeResult(call, 1, each("sin"));
     storeResult(call, returnsSine ? 1 : 2, each("cos"));
     return each("sin");
+}
+
+Lanes splitExponent(Call& call) {
+    Lanes exponents;
+    Lanes fractions;
+    for (const Lane& lane : call.argument(0).lanes) {
+        const Value x = lane.bits;
+        const unsigned fractionBits = std::countr_zero(*real(x, 1).constant());
+        const Value size = x % signBit(x);
+        const Value field = size >> fractionBits;
+        const Value subnormal =
+            x.like(x.width() - fractionBits) - call.builder.add(Op::LeadingZeros, x.width(), {size});
+        const Value exponent = select(isTrue(field), field, subnormal) - (real(x, 0.5) >> fractionBits);
+        exponents.push_back(select(isTrue(size) & size.less(real(x, INFINITY)), exponent, x.like(0)).resize(32, true));
+        const Value scale = exponents.back().bits.like(0) - exponents.back().bits;
+        fractions.push_back(floating(FloatOp::Library, {x, scale}, 0, "ldexp"));
+    }
+    storeResult(call, 1, exponents);
+    return fractions;
 }
 
 /// `fract` and `modf`, whose whole part is rounded as `option` says.
@@ -225,7 +245,8 @@ constexpr Builtin common[]{
      "llvm.powi llvm.exp llvm.exp2 llvm.exp10 llvm.log llvm.log2 llvm.log10 llvm.ldexp llvm.minimum llvm.maximum",
      library},
     {"sincos __sincos", sineAndCosine},
-    {"frexp remquo", libraryWithPointers, 32},
+    {"frexp", splitExponent},
+    {"remquo", libraryWithPointers, 32},
     {"modf", splitAtPoint, FloatOp::Truncate},
     {"fabs llvm.fabs", 1, unary, FloatOp::Abs},
     {"floor llvm.floor", 1, unary, FloatOp::Floor},

@@ -27,12 +27,9 @@ Lanes loadVector(Call& call) {
 
 Value storeVector(Call& call) {
     Lanes lanes = call.argument(0).lanes;
-    const auto [size, rounding] = call.suffix().split("_rt");
-    if (size.contains("_half"))
+    if (call.suffix().contains("_half"))
         for (Lane& lane : lanes)
-            lane = rounding.empty() || rounding == "e"
-                       ? floating(FloatOp::Resize, {lane.bits}, 16)
-                       : floating(FloatOp::Library, {lane.bits}, 16, "half_rt" + rounding.str());
+            lane = roundToFloat(FloatOp::Resize, lane.bits, 16, call.suffix().rsplit('_').second);
     const Layout layout = packed(lanes.size(), lanes[0].bits.width());
     call.builder.store(vectorAt(call, 1, layout), layout, lanes);
     return {};

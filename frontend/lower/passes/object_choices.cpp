@@ -87,7 +87,8 @@ private:
             builder.replace(instruction, result);
             return;
         }
-        if (instruction->op == Op::Copy && splits(instruction.operand(1)) && restored.insert(instruction->operands[1]).second)
+        if (instruction->op == Op::Copy && splits(instruction.operand(1)) &&
+            restored.insert(instruction->operands[1]).second)
             builder.keep(instruction.operand(1));
         builder.keep(instruction);
         if (!alternativesOf(kernel[instruction.id]).empty())

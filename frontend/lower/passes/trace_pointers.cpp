@@ -120,8 +120,8 @@ private:
             return pointer;
         if (address->op == Op::Undefined)
             return {address, builder.uninitialisedObject()};
-        if (address.constant() == 0)
-            return builder.start(ir::nullObject);
+        if (address.constant() == 0 || address.constant().value_or(0) / firstFunctionAddress == 1)
+            return builder.start(ir::nullObject).advanced(address);
         return isLast ? within(objectAt(address), address) : builder.pointerAt(address);
     }
 

@@ -63,6 +63,23 @@
 // These names are not reserved, so they appear only once the user defines the extension's macro.
 #ifdef cl_qcom_extra_vector_types
 typedef float float32 __attribute__((ext_vector_type(32)));
+// Clang's component names end at `sf`.
+#define sg hi.s0
+#define sh hi.s1
+#define si hi.s2
+#define sj hi.s3
+#define sk hi.s4
+#define sl hi.s5
+#define sm hi.s6
+#define sn hi.s7
+#define so hi.s8
+#define sp hi.s9
+#define sq hi.sa
+#define sr hi.sb
+#define ss hi.sc
+#define st hi.sd
+#define su hi.se
+#define sv hi.sf
 #endif
 #ifdef cl_qcom_subgroup_shuffle
 enum { CLK_SUB_GROUP_SHUFFLE_WIDTH_WAVE_SIZE_QCOM, CLK_SUB_GROUP_SHUFFLE_WIDTH_W4_QCOM, CLK_SUB_GROUP_SHUFFLE_WIDTH_W8_QCOM };

@@ -11,6 +11,8 @@ constexpr int lemmaRounds = 2;
 
 Terms determinants(Terms values) {
     std::erase_if(values, [](Term value) { return value->tags == 0; });
+    for (Term& value : values)
+        value = value.isCondition() ? indicator(value) : value;
     std::ranges::sort(values, solver::TermOrder());
     values.erase(std::unique(values.begin(), values.end()), values.end());
     if (values.size() <= mostDeterminants)

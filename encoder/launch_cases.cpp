@@ -13,7 +13,7 @@ constexpr std::size_t mostCases = 34;
 /// The ranges of `value` on either side of a wrap in the facts, as when `n + 2 <= limit` also holds for the largest n.
 Ranges aroundWraps(Term facts, Term value) {
     for (const Term part : collect(facts, Kind::Modulo)) {
-        if (part[0] - solver::Polynomial(part[0]).constant != value)
+        if (part[0] - constantOf(part[0]) != value)
             continue;
         Ranges ranges;
         for (const Term period : solver::periodsOf(part)) {

@@ -30,13 +30,11 @@ public:
           discharge_(discharge) {}
 
     bool run(std::vector<const Access*> accesses) {
-        std::ranges::sort(accesses, {}, [this](const Access* access) {
-            const auto key = [](Term term) {
-                const Integer constant = solver::Polynomial(term).constant;
-                return std::pair((term - constant)->id, constant);
-            };
-            return std::tuple(key(access->clocks[clock_]), key(access->offset), access);
-        });
+        const auto key = [](Term term) { return std::pair((term - constantOf(term))->id, constantOf(term)); };
+        std::map<const Access*, std::array<std::pair<std::uint32_t, Integer>, 2>> keys;
+        for (const Access* access : accesses)
+            keys[access] = {key(access->clocks[clock_]), key(access->offset)};
+        std::ranges::sort(accesses, {}, [&keys](const Access* access) { return std::pair(keys.at(access), access); });
         std::vector<const Access*> writes, reads, atomicWrites, atomicReads, copies;
         for (const Access* access : accesses)
             (access->waitedAt     ? copies

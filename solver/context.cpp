@@ -164,7 +164,7 @@ bool Context::splitDigits(Term term, Range bound) {
             continue;
         const auto [cofactor, rest] = factorOut(term, radix);
         for (const Integer scale : {Polynomial(cofactor).commonDivisor(), Integer{1}}) {
-            if (scale == 0 || Polynomial(cofactor).constant % scale != 0)
+            if (scale == 0 || constantOf(cofactor) % scale != 0)
                 continue;
             if (range(rest + radix * scale).low > bound.high && range(rest - radix * scale).high < bound.low) {
                 changed |= restrict(cofactor, Range::of(0));

@@ -17,7 +17,7 @@ Digits extractMultiples(Term value, Term divisor) {
         const Integer scale = parts.parts[0].coefficient;
         if (scale > 0) {
             const auto [high, low] = splitAt(cofactor, scale);
-            const Term whole = high + Polynomial(low).constant / scale;
+            const Term whole = high + constantOf(low) / scale;
             return {whole, value - whole * divisor};
         }
     }
@@ -64,7 +64,7 @@ bool isMirrored(Term value) { return value.is(Kind::Sum) && value->coefficients[
 Term constantQuotient(Term value, Integer divisor, const Context* context) {
     if (isMirrored(value))
         return -quotient(-value - 1, value.constant(divisor), context) - 1;
-    const Integer carry = floorDivide(Polynomial(value).constant, divisor);
+    const Integer carry = floorDivide(constantOf(value), divisor);
     const Term rest = value - carry * divisor;
     if (const auto digit = lowDigit(rest, divisor, context))
         return quotient(digit->first.high, value.constant(divisor / digit->second), context) + carry;
@@ -93,7 +93,7 @@ Term constantModulo(Term value, Integer divisor, Integer low, const Context* con
         reduced = splitAt(value, divisor).low;
         if (isMirrored(reduced))
             return -modulo(-reduced - 1, modulus, context) + (divisor - 1);
-        reduced = reduced - floorDivide(Polynomial(reduced).constant, divisor) * divisor;
+        reduced = reduced - floorDivide(constantOf(reduced), divisor) * divisor;
     }
     // A scale may move out of a wrap, but to move a digit out would hide an expression that is likely not to wrap.
     if (const auto digit = lowDigit(reduced, divisor, context); digit && low % digit->second == 0) {

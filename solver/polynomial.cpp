@@ -21,7 +21,7 @@ bool rejoinDivision(Polynomial& polynomial) {
             for (const Term atom : factorsOf(other.monomial)) {
                 if (!atom.is(Kind::Quotient) || atom->operands != remainder->operands)
                     continue;
-                if (Polynomial(remainder[1]).parts.size() + (Polynomial(remainder[1]).constant != 0 ? 1 : 0) != 1)
+                if (Polynomial(remainder[1]).parts.size() + (constantOf(remainder[1]) != 0 ? 1 : 0) != 1)
                     continue;
                 const Polynomial multiple(atom * remainder[1]);
                 if (polynomial.coefficientOf(multiple.parts[0].monomial) !=
@@ -74,8 +74,8 @@ void Polynomial::add(const Polynomial& other, Integer factor) {
 }
 
 Integer Polynomial::coefficientOf(Term monomial) const {
-    const auto found = std::ranges::find(parts, monomial, &Part::monomial);
-    return found == parts.end() ? 0 : found->coefficient;
+    const auto found = std::ranges::lower_bound(parts, monomial, TermOrder(), &Part::monomial);
+    return found == parts.end() || found->monomial != monomial ? 0 : found->coefficient;
 }
 
 Integer Polynomial::commonDivisor() const {
@@ -106,6 +106,8 @@ Term Polynomial::toTerm(Pool& pool) const {
     }
     return pool.intern(std::move(node));
 }
+
+Integer constantOf(Term term) { return term.is(Kind::Sum) || term.isConstant() ? term->value : 0; }
 
 std::span<const Term> factorsOf(const Term& monomial) {
     return monomial.is(Kind::Product) ? std::span<const Term>(monomial->operands) : std::span<const Term>(&monomial, 1);

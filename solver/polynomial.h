@@ -28,6 +28,8 @@ struct Polynomial {
     Integer constant = 0;
 };
 
+Integer constantOf(Term term);
+
 /// The atoms of a monomial, with repeats.
 std::span<const Term> factorsOf(const Term& monomial);
 

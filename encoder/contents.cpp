@@ -22,7 +22,7 @@ void LaunchTerms::addContentFact(const ir::Expr& condition) {
         const Term holds = translator.condition(condition);
         return implies((index >= 0) & translator.inside, holds & translator.defined);
     };
-    facts = facts & instance(pool_.constant(0));
+    firstElements_ = firstElements_ & instance(pool_.constant(0));
 
     const Term every = pool_.variable("_", {0, powerOfTwo(64)});
     Translator pattern(*this, every);

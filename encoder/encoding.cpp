@@ -31,7 +31,7 @@ Obligation Encoding::unreachable(Property property, ir::ValueId instruction, Ter
             complete(withFacts(condition) & terms.itemIsValid),
             {{terms.item, instruction}},
             object,
-            terms.groupStartIsExact};
+            terms.detail};
 }
 
 Pair::Pair(Encoding& encoding, Groups groups, bool sameIterations) : other(encoding.terms.item) {
@@ -70,7 +70,7 @@ Pair::Pair(Encoding& encoding, Groups groups, bool sameIterations) : other(encod
     }
     valid = terms.itemIsValid & second(terms.itemIsValid);
     distinct = pool.any(differences);
-    detail = terms.groupStartIsExact & second(terms.groupStartIsExact);
+    detail = terms.detail & second(terms.detail);
     sameSubGroup = groups == Groups::Same ? equal(terms.subGroup(), second(terms.subGroup())) : pool.truth(false);
 }
 

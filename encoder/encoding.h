@@ -17,7 +17,7 @@ struct Obligation {
     Term formula;
     std::vector<Suspect> suspects;
     ir::ObjectId object = ir::none;
-    Term detail; ///< Also true, and needed for a witness, but seldom for a proof.
+    Term detail; ///< See LaunchTerms::detail.
 };
 
 /// Takes obligations one at a time, and returns false to get no more.
@@ -62,7 +62,7 @@ public:
     Term valid;    ///< Both are in the launch.
     Term distinct; ///< And in different groups, if that was asked for.
     Term sameSubGroup;
-    Term detail; ///< See Obligation.
+    Term detail;
 
 private:
     Substitution first_, second_;

@@ -8,6 +8,8 @@ namespace {
 
 using ir::Op;
 
+constexpr std::size_t mostSquares = 4;
+
 /// A larger term, as a hash makes, is replaced by an unknown function with the same range.
 constexpr std::uint32_t largestFastTerm = 400, largestTerm = 30'000;
 
@@ -178,8 +180,12 @@ void Executor::execute(ir::ValueId id) {
     Term value;
     try {
         value = evaluate(id);
-        if (instruction.op == Op::Mul)
+        if (instruction.op == Op::Mul) {
             value = terms_.withGroupStart(value);
+            const Term a = values_[instruction.operands[0]], b = values_[instruction.operands[1]];
+            if (a->tags != 0 && (a - b).isConstant() && !scope_.isTrial && summary_.squares.size() < mostSquares)
+                summary_.squares.emplace_back(a, b);
+        }
     } catch (const solver::Overflow&) {
         value = fresh(id, false);
     }

@@ -120,7 +120,8 @@ private:
             if (!loop_.varies(bound) && bounds.size() < 16)
                 bounds.insert(bounds.end(), {bound - 1, bound, bound + 1});
         };
-        for (const Term source : {next, continues_}) {
+        for (const Term source :
+             {next, continues_, Substitution(next, self)(next.is(Kind::Apply) ? knowledge_.lemmasFor(next) : next)}) {
             walk(source, [&](Term part) {
                 if (part.is(Kind::NonNegative) || part.is(Kind::Zero) || part.is(Kind::NonZero)) {
                     const auto [sign, rest] = factorOut(variable.reduced(part[0]), self);
@@ -137,8 +138,11 @@ private:
                 continue;
             const Term value = closed_(other.placeholder);
             bounds.insert(bounds.end(), {other.initial, value});
-            if (other.closed.isEmpty())
+            if (other.closed.isEmpty()) {
                 bounds.insert(bounds.end(), {value + 1, other.initial + 1, other.initial - 1});
+                // Two cursors of which each iteration advances one.
+                guesses_.push_back(equal(self + value - variable.initial - other.initial, loop_.iteration));
+            }
         }
         for (const Term bound : bounds)
             guesses_.insert(guesses_.end(), {self >= bound, self <= bound});

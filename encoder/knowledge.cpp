@@ -94,6 +94,8 @@ Term Knowledge::lemmasFor(Term formula) const {
             const auto [first, last] = lemmasOf_.equal_range(call->symbol);
             for (auto entry = first; entry != last; ++entry) {
                 const Lemmas& lemmas = lemmas_[entry->second];
+                if (round > 0 && lemmas.each)
+                    continue;
                 if (lemmas.each)
                     found.push_back(lemmas.each(call));
                 Terms& earlier = calls[entry->second];

@@ -7,10 +7,17 @@ namespace gridproof::encoder {
 namespace {
 
 constexpr Integer largestSize = powerOfTwo(64) - 1;
-constexpr int solvingRounds = 4;
+constexpr int solvingRounds = 6;
 
 bool mentionsEvery(const ir::Expr& expr) {
     return expr.kind == ir::Expr::Kind::Every || std::ranges::any_of(expr.operands, mentionsEvery);
+}
+
+bool isGiven(const ir::Launch& launch, ir::Expr::Kind size, unsigned dimension) {
+    return std::ranges::any_of(launch.facts, [&](const ir::Fact& fact) {
+        return fact.condition.kind == ir::Expr::Kind::Eq && fact.condition.operands[0].kind == size &&
+               fact.condition.operands[0].index == dimension;
+    });
 }
 
 std::string indexed(const char* name, unsigned dimension) { return name + std::to_string(dimension); }
@@ -20,6 +27,7 @@ std::string indexed(const char* name, unsigned dimension) { return name + std::t
 LaunchTerms::LaunchTerms(const ir::Kernel& kernel, const ir::Launch& launch, unsigned subGroupLanes,
                          Knowledge& knowledge)
     : subGroupSize(subGroupLanes), kernel_(kernel), launch_(launch), knowledge_(knowledge), pool_(knowledge.pool) {
+    firstElements_ = pool_.truth(true);
     declareUnknowns();
     Translator translator(*this);
     Terms conditions{facts};
@@ -78,12 +86,15 @@ void LaunchTerms::declareUnknowns() {
     for (unsigned d = 0; d < 3; ++d) {
         local[d] = pool_.variable(indexed("local_size", d), {1, powerOfTwo(32)});
         offset[d] = pool_.variable(indexed("offset", d), {0, largestSize});
-        if (launch_.uniformGroups) {
+        // Of the group count and the global size, the one that the host chooses is the variable.
+        if (launch_.uniformGroups &&
+            (kernel_.language == Language::Cuda || isGiven(launch_, ir::Expr::Kind::Groups, d))) {
             groups[d] = pool_.variable(indexed("groups", d), {1, largestSize});
             global[d] = groups[d] * local[d];
         } else {
             global[d] = pool_.variable(indexed("global_size", d), {1, largestSize});
-            groups[d] = quotient(global[d] - 1, local[d]) + 1;
+            groups[d] = launch_.uniformGroups ? quotient(global[d], local[d]) : quotient(global[d] - 1, local[d]) + 1;
+            valid.push_back(launch_.uniformGroups ? local[d] <= global[d] : pool_.truth(true));
         }
         valid.push_back(offset[d] + global[d] <= largestSize);
     }
@@ -111,6 +122,9 @@ void LaunchTerms::require(Term condition) {
 
 void LaunchTerms::solve() {
     for (int round = 0; round < solvingRounds; ++round) {
+        for (unsigned d = 0; d < 3; ++d)
+            if (launch_.uniformGroups && local[d].isConstant())
+                facts = facts & isZero(modulo(global[d], local[d]));
         const solver::Presolved presolved = solver::presolve(facts);
         if (presolved.formula.isFalse()) {
             facts = presolved.formula;
@@ -147,7 +161,7 @@ void LaunchTerms::solve() {
             }
         }
         replace(narrow);
-        if (facts.is(Kind::Truth) || (!narrowed && presolved.definitions.empty()))
+        if (facts.isFalse() || (!narrowed && presolved.definitions.empty()))
             break;
     }
 }
@@ -167,6 +181,7 @@ void LaunchTerms::replace(Substitution& substitution) {
             apply({term, 1});
     }
     facts = substitution(facts);
+    firstElements_ = substitution(firstElements_);
 }
 
 void LaunchTerms::placeWorkItem() {
@@ -184,11 +199,13 @@ void LaunchTerms::placeWorkItem() {
         valid.push_back((item.local[d] < local[d]) & (groupStart[d] + item.local[d] < global[d]));
         if (launch_.uniformGroups)
             valid.push_back(groupStart[d] + local[d] <= global[d]);
+        if (launch_.uniformGroups && groups[d] * local[d] != global[d])
+            exact.push_back(isZero(modulo(global[d], local[d])));
         if (groupStart[d] != product)
             knowledge_.attach(item.group[d], exact.emplace_back(equal(groupStart[d], product) & exists));
     }
     itemIsValid = pool_.all(valid);
-    groupStartIsExact = pool_.all(exact);
+    detail = pool_.all(exact) & firstElements_;
 }
 
 Term LaunchTerms::withGroupStart(Term value) const {

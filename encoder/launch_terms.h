@@ -62,7 +62,9 @@ public:
     /// variable of its own, so that most queries need no product.
     Triple groupStart;
     Term itemIsValid;
-    Term groupStartIsExact;    ///< Ties groupStart to the group ID. It is among the facts of any term that has that ID.
+    /// Also true, and needed for a witness, but seldom for a proof: groupStart is the group ID times the local size,
+    /// that size divides the global one, and the facts about contents can be met.
+    Term detail;
     bool sizeIsCapped = false; ///< The facts alone allow more than mostWorkItems.
 
     /// With more, offsets would wrap at 2^64 in every kernel, although no device can hold such buffers.
@@ -80,6 +82,7 @@ private:
     void placeWorkItem();
     solver::Symbol contents(ir::ObjectId storage, unsigned width, bool preferSigned);
 
+    Term firstElements_;
     const ir::Kernel& kernel_;
     const ir::Launch& launch_;
     Knowledge& knowledge_;

@@ -215,6 +215,19 @@ private:
         return pool_.all(same);
     }
 
+    /// Rows of a packed triangle start at i * (i - 1) / 2. Multiplied out, that no longer shows that it grows with i.
+    Term squaresGrow(Term conflict) {
+        Terms lemmas;
+        for (const auto& [a, b] : encoding_.summary.squares) {
+            const Term c = pair_.second(a), d = pair_.second(b);
+            if (!isLinear(conflict))
+                lemmas.insert(lemmas.end(), {implies((a < c) & (a + b >= -1), c * d >= (a + 1) * (b + 1)),
+                                             implies((c < a) & (c + d >= -1), a * b >= (c + 1) * (d + 1)),
+                                             implies(equal(a, c), equal(a * b, c * d))});
+        }
+        return pool_.all(lemmas);
+    }
+
     Term reached(const Access& access) const {
         Terms parts{access.offset, access.bytes, access.clocks[clock_], access.clocks[subGroupClock(space_)],
                     access.clocks[HeldLock]};
@@ -233,8 +246,8 @@ private:
                 conflict & overlap(a.offset, a.bytes, pair_.second(b.offset), pair_.second(b.bytes)) & !sameValue(a, b);
         if (conflict.isFalse())
             return true;
-        const Term formula =
-            encoding_.complete(pair_.valid & pair_.first(reached(a)) & pair_.second(reached(b)) & conflict);
+        const Term formula = encoding_.complete(pair_.valid & pair_.first(reached(a)) & pair_.second(reached(b)) &
+                                                conflict & squaresGrow(conflict));
         if (refuted_.contains(formula) || solver_.refutes(formula, solver::Effort::Presolve)) {
             refuted_.insert(formula);
             return !solver_.isOutOfTime();

@@ -111,6 +111,7 @@ struct Summary {
     std::vector<Agreement> agreements;
     std::vector<Fence> fences;
     std::vector<Hazard> failedAssertions, unmodelled;
+    std::vector<std::pair<Term, Term>> squares; ///< Products of two factors that grow together, as in i * (i - 1).
     Terms finalClocks;
     Term assumed;             ///< What the source assumes on every path.
     Term peer;                ///< A lane, to be replaced by that of the other work-item.

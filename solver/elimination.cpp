@@ -1,5 +1,6 @@
 #include "solver/elimination.h"
 
+#include "solver/context.h"
 #include "solver/inequalities.h"
 #include "solver/presolve.h"
 #include "solver/rewrite.h"
@@ -13,7 +14,8 @@ constexpr std::size_t mostMonomials = 70;
 
 class Elimination {
 public:
-    Elimination(Term formula, int most, int& work) : pool_(*formula->pool), most_(most), work_(work) {
+    Elimination(Term formula, int most, int& work)
+        : formula_(formula), pool_(*formula->pool), most_(most), work_(work) {
         for (const Term literal : conjuncts(formula))
             if (literal.is(Kind::NonNegative) || literal.is(Kind::Zero))
                 bound(literal[0], {0, literal.is(Kind::Zero) ? 0 : infinity});
@@ -62,10 +64,24 @@ private:
             const Term rest = monomial[0] - monomial * monomial[1];
             bound(rest, {0, infinity});
             bound(rest - monomial[1], {-infinity, -1});
+            boundScaled(monomial);
         } else if (divides) {
             const Term whole =
                 pool_.intern({.kind = Kind::Quotient, .operands = {monomial[0] - monomial->value, monomial[1]}});
             bound(monomial[0] - whole * monomial[1] - monomial, Range::of(0));
+        }
+    }
+
+    /// In i * f / d, a bound of i by d bounds the quotient by f.
+    void boundScaled(Term division) {
+        for (const Term factor : nonLinearAtoms(division[0])) {
+            if (division[1].isConstant() || factor->range.low < 0)
+                continue;
+            Context context;
+            context.assume(formula_);
+            const Term margin = division[1] - factorOut(division[0], factor).cofactor;
+            if (const Integer least = context.range(margin).low; least == 0 || least == 1)
+                bound((margin - least) * factor, {0, infinity});
         }
     }
 
@@ -131,6 +147,7 @@ private:
         }
     }
 
+    Term formula_;
     Pool& pool_;
     Terms learnt_;
     int most_;

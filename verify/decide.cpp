@@ -110,8 +110,8 @@ private:
     }
 
     static bool isImpossible(const Encoding& encoding) {
-        return solver::Solver().refutes(
-            encoding.unreachable(Property::Race, ir::none, encoding.summary.assumed).formula, Effort::Normal);
+        const Obligation start = encoding.unreachable(Property::Race, ir::none, encoding.summary.assumed);
+        return solver::Solver().refutes(start.formula & start.detail, Effort::Normal);
     }
 
     /// Raises the precision until each open property is proved or refuted, and gives the gaps that remain.

@@ -165,8 +165,9 @@ void addHostFolders(Words& words) {
             UserOptions::exists(library + "/vector"))
             folders = {library, fmt::format("/usr/include/" GRIDPROOF_MULTIARCH "/c++/{}", version),
                        library + "/backward"};
-    folders.insert(folders.end(), {fmt::format("{}clang", embeddedRoot), "/usr/local/include",
-                                   "/usr/include/" GRIDPROOF_MULTIARCH, "/usr/include", GRIDPROOF_CLANG_HEADERS});
+    folders.insert(folders.end(),
+                   {fmt::format("{}clang", embeddedRoot), "/usr/local/include",
+                    fmt::format("/usr/include/{}", GRIDPROOF_MULTIARCH), "/usr/include", GRIDPROOF_CLANG_HEADERS});
     for (const std::string& folder : folders)
         words.insert(words.end(), {"-internal-isystem", folder});
 }

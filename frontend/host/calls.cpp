@@ -274,10 +274,10 @@ std::optional<Value> Interpreter::callLibrary(StringRef name, const clang::CallE
             return integerFrom(converted(value, given, type), type);
         };
         const Expr a = operand(0), b = operand(1);
-        const Expr extreme = name == "min" ? smaller(a, b) : larger(a, b);
+        Expr extreme = name == "min" ? smaller(a, b) : larger(a, b);
         if (!call.isGLValue())
             return extreme;
-        const Pointer place = temporary();
+        Pointer place = temporary();
         memory.store(place, shape(type), extreme);
         return place;
     }

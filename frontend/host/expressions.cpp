@@ -302,7 +302,7 @@ Value Interpreter::evaluate(const clang::Expr* whole) {
         return arithmetic(clang::BO_Add, base, evaluate(element.getIdx()), context.VoidPtrTy, element.getType());
     }
     case Stmt::MaterializeTemporaryExprClass: {
-        const Pointer place = temporary();
+        Pointer place = temporary();
         initialise(place, expression.getType(), cast<clang::MaterializeTemporaryExpr>(expression).getSubExpr());
         return place;
     }
@@ -333,7 +333,7 @@ Value Interpreter::evaluate(const clang::Expr* whole) {
         if (allocation.getNumPlacementArgs() != 0 ||
             (allocation.isArray() && !allocation.getAllocatedType().isTrivialType(context)))
             break;
-        const Pointer place = temporary();
+        Pointer place = temporary();
         if (const std::optional<const clang::Expr*> count = allocation.getArraySize())
             evaluate(*count);
         if (allocation.hasInitializer())

@@ -173,7 +173,7 @@ Value Interpreter::binary(const clang::BinaryOperator& operation) {
         const std::size_t firstSymbol = memory.symbols.size();
         Value value = evaluate(right);
         nameAfterField(value, *left, firstSymbol);
-        const Pointer place = address(left);
+        Pointer place = address(left);
         if (const auto* compound = dyn_cast<clang::CompoundAssignOperator>(&operation)) {
             const Value old = converted(memory.load(place, shape(left->getType())), left->getType(),
                                         compound->getComputationLHSType());

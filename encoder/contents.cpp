@@ -28,6 +28,8 @@ void LaunchTerms::addContentFact(const ir::Expr& condition) {
     Translator pattern(*this, every);
     const Term holds = pattern.condition(condition);
     for (std::size_t i = 0; i < pattern.elements.size(); ++i) {
+        if (std::ranges::find(pattern.elements, pattern.elements[i]) != pattern.elements.begin() + i)
+            continue;
         // The pattern is translated again for each use, since the launch's terms change as facts are added.
         const auto position = [this, &condition, i](Term index) {
             Translator translator(*this, index);
@@ -44,11 +46,12 @@ void LaunchTerms::addContentFact(const ir::Expr& condition) {
 
         // row[_] + gap <= row[_ + 1] orders elements at any distance, which no fixed number of instances would show.
         const Term next = Substitution(every, every + 1)(pattern.elements[i]);
+        const solver::TermSet distinct(pattern.elements.begin(), pattern.elements.end());
         for (const Term literal : conjuncts(holds)) {
             for (const Integer sign : {1, -1}) {
                 const Term gap =
                     literal.is(Kind::NonNegative) ? (next - pattern.elements[i]) * sign - literal[0] : every;
-                if (!gap.isConstant() || pattern.elements.size() != 2)
+                if (!gap.isConstant() || distinct.size() != 2)
                     continue;
                 lemmas.pair = [=, this, &condition](Term earlier, Term later) {
                     const Term from = indexOf(earlier), to = indexOf(later);

@@ -14,9 +14,9 @@ Term LaunchTerms::Translator::under(Term condition, const ir::Expr& expr) {
 Term LaunchTerms::Translator::element(const ir::Expr& expr) {
     const Term offset = number(expr.operands[0]);
     const ObjectTerms& object = launch_.objects[expr.index];
-    inside = inside & (offset >= 0);
+    inside = inside & implies(path_, offset >= 0);
     if (object.bytes)
-        inside = inside & (offset + expr.width / 8 <= object.bytes);
+        inside = inside & implies(path_, offset + expr.width / 8 <= object.bytes);
     elements.push_back(launch_.initial(object.storage, offset + object.start, expr.width, expr.isSigned));
     return wrap(elements.back(), expr.width, expr.isSigned);
 }

@@ -1,6 +1,7 @@
 #include "encoder/floats.h"
 
 #include "ir/evaluate.h"
+#include "solver/presolve.h"
 
 #include <cmath>
 
@@ -30,8 +31,8 @@ Integer exactLimit(unsigned width) { return powerOfTwo(width == 16 ? 11 : width 
 
 } // namespace
 
-Floats::Floats(const ir::Kernel& kernel, const Terms& values, Knowledge& knowledge)
-    : kernel_(kernel), values_(values), knowledge_(knowledge) {}
+Floats::Floats(const ir::Kernel& kernel, const Terms& values, Term launchFacts, Knowledge& knowledge)
+    : kernel_(kernel), values_(values), launchFacts_(launchFacts), knowledge_(knowledge) {}
 
 Partial Floats::evaluate(ir::ValueId id, const Context& context) {
     const ir::Instruction& instruction = kernel_[id];
@@ -155,15 +156,38 @@ Floats::Interval Floats::compared(ir::ValueId id, Interval known, const Context&
     return known;
 }
 
+/// Facts about an argument or an element bound its bits, and floats of one sign are ordered as their bits are.
+Floats::Interval Floats::given(Term bits, unsigned width) const {
+    const Term facts = launchFacts_ & knowledge_.lemmasFor(bits), pattern = wrap(bits, width, false);
+    Interval result{std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity(), false};
+    const Integer half = powerOfTwo(width - 1);
+    for (const Range side : {Range{0, half - 1}, Range{half, 2 * half - 1}}) {
+        const solver::Presolved known = solver::presolve(facts & within(pattern, side));
+        if (known.formula.isFalse())
+            continue;
+        Context context;
+        context.assume(known.formula);
+        const Range range = context.range(context.simplify(known.translate(pattern))).meet(side);
+        for (const Integer end : {range.low, range.high}) {
+            const double value = ir::floatValue({static_cast<std::uint64_t>(end), width});
+            if (std::isnan(value))
+                return {};
+            result = {std::min(result.low, value), std::max(result.high, value), false};
+        }
+    }
+    return result;
+}
+
 Floats::Interval Floats::computed(ir::ValueId id, const Context& context, int depth) const {
     const ir::Instruction& instruction = kernel_[id];
     const Term term = values_[id];
     const unsigned width = instruction.width;
-    // Facts about a float argument bound its bits, and floats of one sign are ordered as their bits are.
-    const Range bits = context.range(wrap(term, width, false, &context));
-    const auto end = [width](Integer pattern) { return ir::floatValue({static_cast<std::uint64_t>(pattern), width}); };
-    if (!bits.isEmpty() && std::signbit(end(bits.low)) == std::signbit(end(bits.high)) && !std::isnan(end(bits.high)))
-        return {std::min(end(bits.low), end(bits.high)), std::max(end(bits.low), end(bits.high)), false};
+    if (term.isConstant()) {
+        const double value = ir::floatValue({static_cast<std::uint64_t>(wrapTo(term->value, width, false)), width});
+        return std::isnan(value) ? Interval{} : Interval{value, value, false};
+    }
+    if (instruction.op == Op::Scalar || (instruction.op == Op::Load && term.is(Kind::Apply)))
+        return given(term, width);
     if (depth > deepest)
         return {};
     if (instruction.op == Op::Float)

@@ -13,7 +13,7 @@ namespace gridproof::encoder {
 class Floats {
 public:
     /// `values` holds the present term of each instruction.
-    Floats(const ir::Kernel& kernel, const Terms& values, Knowledge& knowledge);
+    Floats(const ir::Kernel& kernel, const Terms& values, Term launchFacts, Knowledge& knowledge);
 
     Partial evaluate(ir::ValueId id, const Context& context);
 
@@ -26,6 +26,7 @@ private:
 
     Interval interval(ir::ValueId id, const Context& context, int depth) const;
     Interval computed(ir::ValueId id, const Context& context, int depth) const;
+    Interval given(Term bits, unsigned width) const;
     Interval arithmetic(const ir::Instruction& instruction, const Context& context, int depth) const;
     Interval compared(ir::ValueId id, Interval known, const Context& context, int depth) const;
     Partial toInteger(ir::ValueId id, const Terms& operands, const Context& context);
@@ -33,6 +34,7 @@ private:
 
     const ir::Kernel& kernel_;
     const Terms& values_;
+    Term launchFacts_;
     Knowledge& knowledge_;
     struct Comparison {
         ir::FloatOp op;

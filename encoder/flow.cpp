@@ -21,7 +21,7 @@ Executor::Executor(const ir::Kernel& kernel, const ir::Launch& launch, LaunchTer
       settings_(settings),
       structure_(kernel, launch, settings.checks.allowSameValueWrites && settings.precision > Precision::Fast),
       values_(kernel.instructions.size()), memory_(kernel, structure_, terms, knowledge, settings),
-      floats_(kernel, values_, knowledge) {}
+      floats_(kernel, values_, terms.facts, knowledge) {}
 
 Summary Executor::run(ir::BlockId last) {
     const Term yes = pool_.truth(true);
@@ -183,6 +183,9 @@ void Executor::execute(ir::ValueId id) {
         if (instruction.op == Op::Mul) {
             value = terms_.withGroupStart(value);
             const Term a = values_[instruction.operands[0]], b = values_[instruction.operands[1]];
+            // The product of neighbours is not negative, which its monomials do not show.
+            if (const Term gap = a - b; gap.isConstant() && magnitude(gap->value) <= 1 && value == a * b)
+                value->range = value->range.meet({0, solver::infinity});
             if (a->tags != 0 && (a - b).isConstant() && !scope_.isTrial && summary_.squares.size() < mostSquares)
                 summary_.squares.emplace_back(a, b);
         }

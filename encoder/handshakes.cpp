@@ -37,6 +37,8 @@ const Fence* Handshakes::fenceBefore(const Access& release) const {
                : nullptr;
 }
 
+std::uint64_t Handshakes::flagsOf(const Fence& fence) const { return ~encoding_.kernel[fence.instruction].immediate; }
+
 bool Handshakes::reachesOtherGroups(ir::ValueId instruction) const {
     const auto& detail = encoding_.kernel[instruction].detail;
     const auto* atomic = std::get_if<ir::Atomic>(&detail);
@@ -46,25 +48,35 @@ bool Handshakes::reachesOtherGroups(ir::ValueId instruction) const {
 /// Holders exclude each other if every atomic takes the lock, or frees the one that its work-item holds.
 void Handshakes::findLock(ir::ObjectId storage, const std::vector<const Access*>& atomics, solver::Solver& solver) {
     bool isWide = encoding_.kernel.objects[storage].space == ir::Space::Global;
+    std::uint64_t fenced = ir::localFence | ir::globalFence;
     for (const Access* access : atomics) {
         const auto& atomic = std::get<ir::Atomic>(encoding_.kernel[access->instruction].detail);
         if (access->lockRole == LockRole::None || access->bytes != atomics[0]->bytes || atomic.scope < ir::Scope::Group)
             return;
         isWide &= reachesOtherGroups(access->instruction);
-        if (access->lockRole == LockRole::Takes)
+        if (access->lockRole == LockRole::Takes) {
+            // Where the language has memory orders, a relaxed one acquires nothing.
+            const auto follows = [&](const Fence& fence) {
+                return encoding_.summary.accesses.data() + fence.accessesBefore == access + 1;
+            };
+            if (encoding_.kernel.scopesMustMatch && !atomic.acquires &&
+                std::ranges::none_of(encoding_.summary.fences, follows))
+                return;
             continue;
+        }
         if (!atomic.releases) {
             const Fence* fence = fenceBefore(*access);
             if (fence == nullptr || encoding_.summary.accesses.data() + fence->accessesBefore != access)
                 return;
             isWide &= reachesOtherGroups(fence->instruction);
+            fenced &= flagsOf(*fence);
         }
         const Term holds = equal(access->clocks[HeldLock], lockName(storage, access->offset));
         if (!solver.refutes(encoding_.unreachable(Property::Race, access->instruction, access->guard & !holds).formula,
                             solver::Effort::Normal))
             return;
     }
-    locks_[storage] = isWide;
+    locks_.push_back({storage, isWide, fenced});
 }
 
 void Handshakes::findArrival(const Access& draw, solver::Solver& solver) {
@@ -75,8 +87,8 @@ void Handshakes::findArrival(const Access& draw, solver::Solver& solver) {
                                      : atomic.combine == ir::Combine::WrappingIncrement;
     const Fence* fence = fenceBefore(draw);
     if (!addsOne || draw.result.isEmpty() || !draw.iterations.empty() || draw.offset->tags != 0 || fence == nullptr ||
-        !reachesOtherGroups(draw.instruction) || !reachesOtherGroups(fence->instruction) ||
-        !encoding_.settings.convergent)
+        (flagsOf(*fence) & ir::globalFence) == 0 || !reachesOtherGroups(draw.instruction) ||
+        !reachesOtherGroups(fence->instruction) || !encoding_.settings.convergent)
         return;
 
     Context context;
@@ -125,8 +137,8 @@ Term Handshakes::order(const Access& a, const Access& b, Pair& pair, bool within
     if (!encoding_.summary.isHandedOver[static_cast<std::size_t>(space)] || a.waitedAt || b.waitedAt)
         return encoding_.pool.truth(false);
     const Term held = a.clocks[HeldLock];
-    for (const auto& [storage, isWide] : locks_)
-        if (withinGroup || isWide)
+    for (const auto& [storage, isWide, fenced] : locks_)
+        if ((withinGroup || isWide) && (fenced & (space == ir::Space::Local ? ir::localFence : ir::globalFence)) != 0)
             ways.push_back(equal(held, pair.second(b.clocks[HeldLock])) &
                            within(held - lockName(storage, held.constant(0)), Range::ofWidth(64, true)));
     for (const Arrival& arrival : arrivals_)

@@ -14,6 +14,12 @@ public:
     Term order(const Access& a, const Access& b, Pair& pair, bool withinGroup) const;
 
 private:
+    struct Lock {
+        ir::ObjectId storage;
+        bool isWide;          ///< It works between groups.
+        std::uint64_t fenced; ///< The fence flags of the memory that it guards.
+    };
+
     /// One work-item of each group adds 1 to a counter that starts at 0, after a fence.
     struct Arrival {
         const Access* draw;
@@ -23,6 +29,7 @@ private:
     };
 
     const Fence* fenceBefore(const Access& release) const;
+    std::uint64_t flagsOf(const Fence& fence) const;
     bool reachesOtherGroups(ir::ValueId instruction) const;
     void findLock(ir::ObjectId storage, const std::vector<const Access*>& atomics, solver::Solver& solver);
     void findArrival(const Access& draw, solver::Solver& solver);
@@ -30,7 +37,7 @@ private:
     Term isAfterLast(const Arrival& arrival, const Access& access) const;
 
     Encoding& encoding_;
-    std::map<ir::ObjectId, bool> locks_; ///< With whether each works between groups.
+    std::vector<Lock> locks_;
     std::vector<Arrival> arrivals_;
 };
 

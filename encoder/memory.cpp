@@ -264,6 +264,10 @@ Term Memory::earlierStores(const Read& read, Term value) {
     const Terms now = interval(read.storage, read.moment.clocks);
     const Integer bytes = read.width / 8;
     Terms cases;
+    Integer added = 0;
+    const auto follows = [&](Term earlier) {
+        return added == 0 ? sameBits(value, earlier, read.width) : wrap(value - earlier, read.width, false) <= added;
+    };
     // Past a sub-group or grid barrier, stores that are not listed here may have been made in time.
     Term noneLater = isZero(now[1]);
     if (kernel_.objects[read.storage].space != ir::Space::Local)
@@ -273,6 +277,12 @@ Term Memory::earlierStores(const Read& read, Term value) {
         const Term then = interval(read.storage, write->clocks)[0];
         if (then == now[0] && !write->spansIntervals)
             continue;
+        if (write->addsAtMost >= 0 && write->bytes.isConstant(bytes) && modulo(write->offset, bytes).isConstant(0) &&
+            modulo(read.offset, bytes).isConstant(0)) {
+            const bool isElsewhere = write->offset->tags == 0 && equal(write->offset, read.offset).isFalse();
+            added = std::min(added + (isElsewhere ? 0 : write->addsAtMost), powerOfTwo(64));
+            continue;
+        }
         if (write->offset.isEmpty() || write->source || write->values.size() != 1 ||
             write->values[0].width != read.width || !write->bytes.isConstant(bytes) || cases.size() >= mostTiedWrites ||
             !modulo(write->offset, bytes).isConstant(0) || !modulo(read.offset, bytes).isConstant(0))
@@ -288,8 +298,7 @@ Term Memory::earlierStores(const Read& read, Term value) {
             const auto theirs = [&](Term term) { return knowledge_.instantiate(writer, term, exists); };
             hits.push_back(exists & theirs(write->guard & (then < now[0])) & equal(theirs(write->offset), read.offset));
             if (!hits.back().isFalse())
-                cases.push_back(
-                    implies(noneLater & hits.back(), sameBits(value, theirs(write->values[0].value), read.width)));
+                cases.push_back(implies(noneLater & hits.back(), follows(theirs(write->values[0].value))));
         }
         noneLater = noneLater & !pool.any(hits);
         if (noneLater.isFalse())
@@ -297,7 +306,7 @@ Term Memory::earlierStores(const Read& read, Term value) {
     }
     if (kernel_.objects[read.storage].space != ir::Space::Local) {
         const Term initial = launch_.initial(read.storage, read.offset, read.width, read.preferSigned);
-        cases.push_back(implies(noneLater, sameBits(value, initial, read.width)));
+        cases.push_back(implies(noneLater, follows(initial)));
     }
     return implies(read.moment.guard, pool.all(cases));
 }

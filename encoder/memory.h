@@ -20,6 +20,7 @@ public:
         std::vector<StoredValue> values;
         /// For a copy or a fill: the value of this width at this distance into it.
         std::function<Term(Term, unsigned)> source;
+        Integer addsAtMost = -1;     ///< For an atomic addition: what the whole group may add with it.
         bool spansIntervals = false; ///< It stands for the writes of a loop with barriers.
         std::size_t serial = 0;
     };

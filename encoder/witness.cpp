@@ -27,6 +27,11 @@ Terms Encoding::objectives(const Obligation& obligation) const {
     for (std::size_t i = 0; i < terms.scalars.size(); ++i)
         if (!kernel.scalars[i].isFloat)
             add(terms.scalars[i]);
+    // The solver does not see what a float does. If a small one has shown nothing, the largest allowed may.
+    for (std::size_t i = 0; i < terms.scalars.size(); ++i)
+        if (const Integer sign = powerOfTwo(kernel.scalars[i].width - 1);
+            kernel.scalars[i].isFloat && settings.precision == Precision::Inferring && !terms.scalars[i].isConstant())
+            found.push_back(-modulo(terms.scalars[i], sign) + sign);
     for (const ObjectTerms& object : terms.objects)
         std::ranges::for_each(object.extents, add);
     for (const Obligation::Suspect& suspect : obligation.suspects) {

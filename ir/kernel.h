@@ -100,7 +100,7 @@ enum class Op : std::uint8_t {
     /// mask is all ones, and ignored, unless Sync::matchesByName.
     Sync,
     Collective, ///< (sync, value[, source]); detail: Collective. Follows its Sync in the same block.
-    Fence,      ///< detail: Scope. Orders memory only together with atomics.
+    Fence,      ///< detail: Scope; `immediate` has the fence flags that it lacks. Orders only with atomics.
 
     Assume,    ///< (condition). With `immediate` 1 it is a precondition of the launch. detail: its source text.
     Assert,    ///< (condition): Property::Assertion.

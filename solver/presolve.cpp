@@ -71,7 +71,7 @@ bool refuteWithin(Term presolved, int rowsAtOnce, int& work, std::chrono::steady
         return true;
     const Terms cases = casesOf(presolved);
     return !cases.empty() && std::ranges::all_of(cases, [&](Term one) {
-        work -= workOfPresolving + static_cast<int>(std::min(presolved->size, 2000U));
+        work -= (workOfPresolving + static_cast<int>(std::min(presolved->size, 2000U))) * (isLinear(presolved) ? 1 : 2);
         return work > 0 && std::chrono::steady_clock::now() < deadline &&
                refuteWithin(presolve(presolved & one).formula, rowsAtOnce, work, deadline);
     });

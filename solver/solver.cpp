@@ -148,6 +148,7 @@ Solution Solver::search(Term formula, Effort effort, const Terms& objectives, st
         if ((attempt.method == Method::NonLinear && isLinear(presolved.formula)) ||
             (attempt.onlyForBitLogic && !suitsBits(presolved.formula)))
             continue;
+        work_ += 10 + attempt.steps / (attempt.method == Method::Linear ? 100 : 1000);
         method = methodNames[static_cast<std::size_t>(attempt.method)];
         if (attempt.method == Method::Cases) {
             if (refuteByCases(presolved.formula, static_cast<int>(attempt.steps), deadline_))
@@ -193,6 +194,7 @@ Solution Solver::solve(Term formula, Effort effort, const Terms& objectives) {
     const auto start = std::chrono::steady_clock::now();
     if (log_ != nullptr)
         *log_ << "query " << toString(formula) << '\n';
+    ++work_;
     std::string method = "presolving";
     Solution solution;
     try {

@@ -33,6 +33,8 @@ public:
     /// The model makes each of `objectives`, in order, as small as a bounded search can.
     Solution solve(Term formula, Effort effort, const Terms& objectives = {});
     bool refutes(Term formula, Effort effort) { return solve(formula, effort).answer == Answer::Unsatisfiable; }
+    /// A repeatable measure of the effort so far, roughly in tenths of a millisecond.
+    std::size_t work() const { return work_; }
     Deadline deadline() const { return deadline_; }
     bool isOutOfTime() const { return std::chrono::steady_clock::now() >= deadline_; }
 
@@ -43,6 +45,7 @@ private:
 
     Deadline deadline_;
     std::ostream* log_;
+    mutable std::size_t work_ = 0;
 };
 
 } // namespace gridproof::solver

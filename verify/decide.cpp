@@ -68,6 +68,7 @@ public:
         if (!isLaunchable_)
             throw noLaunch();
         decision_.solveSeconds = seconds - decision_.encodeSeconds - decision_.replaySeconds;
+        decision_.work = solver_.work();
         conclude();
         return std::move(decision_);
     }

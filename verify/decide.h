@@ -25,6 +25,7 @@ struct Decision {
     std::vector<std::string> assumptions; ///< Of the model and the options, then the text of the launch's facts.
     std::vector<ir::Defect> defects;      ///< One for each kind and pair of source lines, in source order.
     std::vector<Gap> gaps;
+    std::size_t work = 0; ///< A repeatable measure of the solving, roughly in tenths of a millisecond.
     double encodeSeconds = 0, solveSeconds = 0, replaySeconds = 0;
 };
 

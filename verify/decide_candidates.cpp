@@ -44,8 +44,8 @@ std::optional<Gap> Candidates::discharge(const encoder::Encoding& encoding, cons
                                  obligation.suspects[0].workItem.group == obligation.suspects[1].workItem.group);
     if (!obligation.detail.isTrue() && solver_.refutes(obligation.formula, std::min(effort, solver::Effort::Normal)))
         return std::nullopt;
-    const solver::Solution solution = solver_.solve(obligation.formula & obligation.detail, effort,
-                                                    isHandshake ? solver::Terms{} : encoding.objectives(obligation));
+    const solver::Solution solution =
+        findModel(encoding, obligation, effort, isHandshake ? solver::Terms{} : encoding.objectives(obligation));
     if (solution.answer == solver::Answer::Unsatisfiable)
         return std::nullopt;
     if (solution.answer == solver::Answer::Unknown) {
@@ -59,6 +59,24 @@ std::optional<Gap> Candidates::discharge(const encoder::Encoding& encoding, cons
         replay(gap, replay::Effort::Witness);
     }
     return gap;
+}
+
+solver::Solution Candidates::findModel(const encoder::Encoding& encoding, const encoder::Obligation& obligation,
+                                       solver::Effort effort, const solver::Terms& objectives) {
+    // An open local size multiplies the group ID, but most defects show with the smallest groups.
+    const solver::Term formula = obligation.formula & obligation.detail;
+    for (const Integer extra : {0, 1}) {
+        solver::Term smallest = formula->pool->truth(true);
+        for (const solver::Term size : encoding.terms.local)
+            if (size.is(solver::Kind::Variable))
+                smallest = smallest & equal(size, size->range.low + (smallest.isTrue() ? extra : 0));
+        if (smallest.isTrue() || obligation.detail.isTrue())
+            break;
+        if (solver::Solution found = solver_.solve(formula & smallest, solver::Effort::Brief, objectives);
+            found.answer == solver::Answer::Satisfiable)
+            return found;
+    }
+    return solver_.solve(formula, effort, objectives);
 }
 
 void Candidates::search(Gap& gap) {

@@ -39,6 +39,8 @@ private:
     using Lines = std::pair<Property, std::set<std::pair<std::string, unsigned>>>;
 
     Lines linesOf(Property property, const std::vector<ir::SiteId>& sites) const;
+    solver::Solution findModel(const encoder::Encoding& encoding, const encoder::Obligation& obligation,
+                               solver::Effort effort, const solver::Terms& objectives);
     void replay(Gap& gap, replay::Effort effort);
 
     const ir::Kernel& kernel_;

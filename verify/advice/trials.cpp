@@ -7,6 +7,8 @@
 namespace gridproof::verify {
 namespace {
 
+constexpr std::size_t mostWork = 3000;
+
 bool metSolverLimit(const Decision& decision) {
     return llvm::any_of(decision.gaps, [](const Gap& gap) { return gap.cause == Gap::Cause::SolverLimit; });
 }
@@ -24,7 +26,7 @@ unsigned trialsFor(const ir::Kernel& kernel) {
 Trials::Trials(const Subject& subject, const Decision& original, std::chrono::steady_clock::time_point deadline)
     : subject(subject), original(original), deadline(deadline),
       secondsEach(1 + 2 * (original.encodeSeconds + original.solveSeconds + original.replaySeconds)),
-      left(metSolverLimit(original) ? 0 : trialsFor(subject.kernel)) {}
+      left(metSolverLimit(original) || original.work > mostWork ? 0 : trialsFor(subject.kernel)) {}
 
 bool Trials::exhausted() const {
     const std::chrono::duration<double> remaining = deadline - std::chrono::steady_clock::now();
@@ -47,7 +49,8 @@ std::optional<Decision> Trials::run(const ir::Kernel& kernel, const ir::Launch& 
     try {
         Decision decision = decide(kernel, launch, checks, {.verdictOnly = verdictOnly});
         // The next trial would be as hard, and as slow.
-        if (metSolverLimit(decision))
+        work += decision.work;
+        if (metSolverLimit(decision) || work > mostWork)
             left = 0;
         return decision;
     } catch (const InputError&) {

@@ -1,7 +1,7 @@
 // The further verifications that advice may spend on one launch.
 //
-// Their number is fixed by the size of the kernel, so the same input gets the same advice on any machine. The clock is
-// only a backstop, which keeps advice from using up the launch's time.
+// Their number is fixed by the kernel's size and difficulty, so the same input gets the same advice on any machine. The
+// clock is only a backstop, which keeps advice from using up the launch's time.
 #pragma once
 
 #include "verify/explain.h"
@@ -41,6 +41,7 @@ private:
     double secondsEach;
     unsigned left;
     unsigned allowed = 0;
+    std::size_t work = 0;
 };
 
 bool isProof(const Decision& decision);

@@ -86,8 +86,15 @@ Value initialise(Call& call) {
 
 Value fence(Call& call) { return call.builder.add(Op::Fence, 0, {}, call.option<Scope>()); }
 
+Value flaggedFence(Call& call, Scope scope) {
+    const std::uint64_t lacking = ~call.value(0).constant().value_or(0) & (ir::localFence | ir::globalFence);
+    return call.builder.add(Op::Fence, 0, {}, scope, lacking);
+}
+
+Value memoryFence(Call& call) { return flaggedFence(call, Scope::Device); }
+
 Value orderedFence(Call& call) {
-    return call.value(1).constant() == 0 ? Value() : call.builder.add(Op::Fence, 0, {}, memoryScope(call, 2));
+    return call.value(1).constant() == 0 ? Value() : flaggedFence(call, memoryScope(call, 2));
 }
 
 constexpr Builtin openCl[]{
@@ -118,7 +125,7 @@ constexpr Builtin openCl[]{
     {"atomic_init", initialise},
     // The standard limits these to the group, but programs use them between groups. The wider scope can only turn a
     // defect into `undecided`.
-    {"mem_fence read_mem_fence write_mem_fence", fence, Scope::Device},
+    {"mem_fence read_mem_fence write_mem_fence", memoryFence},
     {"atomic_work_item_fence", orderedFence},
 };
 

@@ -47,8 +47,12 @@ std::vector<Executor::Target> Executor::resolve(ir::ValueId id, std::size_t poin
             memory_.record(terms.storage, {guard() & condition, state_.clocks,
                                            shape.waitedAt ? Term() : targets.back().offset, shape.bytes});
         if (Memory::Write* write = shape.amount ? memory_.last(terms.storage) : nullptr;
-            write != nullptr && std::get<ir::Atomic>(kernel_[id].detail).combine != ir::Combine::Sub)
-            write->addsAtMost = (context().range(shape.amount) * context().range(terms_.groupSize())).high;
+            write != nullptr && std::get<ir::Atomic>(kernel_[id].detail).combine != ir::Combine::Sub) {
+            Range added = context().range(shape.amount);
+            for (const Term local : terms_.item.local)
+                added = added * (context().range(local).high - context().range(local).low + 1);
+            write->addsAtMost = added.high;
+        }
         if (!isChecked || scope_.isTrial)
             continue;
         Access access = shape;

@@ -178,6 +178,20 @@ Floats::Interval Floats::given(Term bits, unsigned width) const {
     return result;
 }
 
+Floats::Interval Floats::library(const std::string& function, Interval operand) {
+    static const std::map<std::string, double (*)(double)> increasing{{"sqrt", std::sqrt}, {"log", std::log},
+                                                                      {"log2", std::log2}, {"log10", std::log10},
+                                                                      {"exp", std::exp},   {"exp2", std::exp2}};
+    // Far more than any full-precision function may be off by.
+    constexpr double error = 1.0 / 1024;
+    const auto found = increasing.find(function);
+    const double low = found == increasing.end() ? NAN : found->second(operand.low);
+    const double high = found == increasing.end() ? NAN : found->second(operand.high);
+    if (!std::isfinite(low) || !std::isfinite(high) || high > 6e4)
+        return {};
+    return {low - (std::abs(low) + 1) * error, high + (std::abs(high) + 1) * error, operand.maybeNan};
+}
+
 Floats::Interval Floats::computed(ir::ValueId id, const Context& context, int depth) const {
     const ir::Instruction& instruction = kernel_[id];
     const Term term = values_[id];
@@ -224,6 +238,9 @@ Floats::Interval Floats::arithmetic(const ir::Instruction& instruction, const Co
                                 .meet(Range::ofWidth(kernel_[operand].width, isSigned));
         return {rounded(static_cast<double>(range.low), width), rounded(static_cast<double>(range.high), width), false};
     }
+    if (op == FloatOp::Library && instruction.operands.size() == 1)
+        return library(std::get<ir::FloatOperation>(instruction.detail).function,
+                       interval(instruction.operands[0], context, depth));
     if (op > FloatOp::RoundAway && op != FloatOp::Resize)
         return {};
     const Interval a = interval(instruction.operands[0], context, depth);

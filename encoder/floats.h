@@ -26,6 +26,7 @@ private:
 
     Interval interval(ir::ValueId id, const Context& context, int depth) const;
     Interval computed(ir::ValueId id, const Context& context, int depth) const;
+    static Interval library(const std::string& function, Interval operand);
     Interval given(Term bits, unsigned width) const;
     Interval arithmetic(const ir::Instruction& instruction, const Context& context, int depth) const;
     Interval compared(ir::ValueId id, Interval known, const Context& context, int depth) const;

@@ -125,8 +125,8 @@ private:
             walk(source, [&](Term part) {
                 if (part.is(Kind::NonNegative) || part.is(Kind::Zero) || part.is(Kind::NonZero)) {
                     const auto [sign, rest] = factorOut(variable.reduced(part[0]), self);
-                    if (sign.isConstant(1) || sign.isConstant(-1))
-                        addBound(-(rest * sign));
+                    if (sign.isConstant() && sign->value != 0)
+                        addBound(sign->value > 0 ? -rest : rest);
                 } else if (part.is(Kind::Modulo) && !part[1].isConstant()) {
                     addBound(part[1]);
                 }

@@ -20,15 +20,6 @@ bool isGiven(const ir::Launch& launch, ir::Expr::Kind size, unsigned dimension) 
     });
 }
 
-/// The operands of the outermost `&&`s that do not mention `_`, and hold whatever it is.
-void addPlainConjuncts(const ir::Expr& expr, std::vector<const ir::Expr*>& found) {
-    if (!mentionsEvery(expr))
-        found.push_back(&expr);
-    else if (expr.kind == ir::Expr::Kind::And)
-        for (const ir::Expr& operand : expr.operands)
-            addPlainConjuncts(operand, found);
-}
-
 std::string indexed(const char* name, unsigned dimension) { return name + std::to_string(dimension); }
 
 } // namespace
@@ -50,11 +41,9 @@ LaunchTerms::LaunchTerms(const ir::Kernel& kernel, const ir::Launch& launch, uns
             conditions.push_back(objects[id].bytes >= 0);
         }
     }
-    std::vector<const ir::Expr*> plain;
     for (const ir::Fact& fact : launch.facts)
-        addPlainConjuncts(fact.condition, plain);
-    for (const ir::Expr* condition : plain)
-        conditions.push_back(translator.condition(*condition));
+        if (!mentionsEvery(fact.condition))
+            conditions.push_back(translator.condition(fact.condition));
     facts = pool_.all(conditions) & translator.defined & translator.inside;
     solve();
     for (const ir::Fact& fact : launch.facts)

@@ -32,7 +32,7 @@ public:
                 isResetNearby_ |= mayMeet(access, true);
             } else if (access.amount && direction(access) == direction(drawn_) && access.bytes == drawn_.bytes &&
                        modulo(access.offset, access.bytes).isConstant(0)) {
-                addToTotal(access);
+                addToTotal(access, space_ != ir::Space::Local || mayMeet(access, true));
                 if (access.ticket)
                     rivals.push_back(access.ticket->symbol);
             } else {
@@ -72,7 +72,7 @@ private:
     }
 
     /// Adds a bound on all that the executions of one atomic add to one cell: the largest amount, times their number.
-    void addToTotal(const Access& access) {
+    void addToTotal(const Access& access, bool sinceStart) {
         const LaunchTerms& terms = encoding_.terms;
         Context context;
         context.assume(terms.facts & terms.itemIsValid & access.guard);
@@ -107,7 +107,7 @@ private:
                 executions = executions * (context.range(iteration).high + 1);
         }
         mostInAll_ = std::min(mostInAll_ + most, solver::infinity);
-        total_ = total_ + executions * amount;
+        total_ = total_ + executions * (sinceStart ? amount : 0);
     }
 
     /// For a loop that goes on only while the tickets that it draws are in some range, how many such tickets there are.

@@ -61,8 +61,13 @@ private:
     void add(Expr condition, std::string text, const Position& position) {
         if (valueOf(condition) == 0)
             throw InputError(position, fmt::format("no launch satisfies `{}`", text));
-        if (!valueOf(condition))
+        // Each side of && has its own `_`, so a short buffer does not limit what is said of a long one.
+        if (condition.kind == Kind::And) {
+            for (Expr& side : condition.operands)
+                add(std::move(side), text, position);
+        } else if (!valueOf(condition)) {
             launch.facts.push_back({std::move(condition), std::move(text), position});
+        }
     }
 
     void addLets() {

@@ -54,6 +54,17 @@ std::pair<Term, Integer> constantFactor(Term divisor) {
     return {splitAt(divisor, scale).high + parts.constant / scale, scale};
 }
 
+bool isSymbolicRadix(Term divisor) { return !divisor.isConstant() && !divisor.is(Kind::Sum) && divisor->range.low > 0; }
+
+/// multiple / divisor, if both are positive products and that leaves one.
+Term radixAbove(Term multiple, Term divisor) {
+    if (!isSymbolicRadix(multiple) || !isSymbolicRadix(divisor))
+        return {};
+    for (const Term atom : factorsOf(divisor))
+        multiple = factorOut(multiple, atom).cofactor;
+    return multiple.isConstant() ? Term() : multiple;
+}
+
 bool isConstantChoice(Term value) {
     return value.is(Kind::Choose) && value[1].isConstant() && (value[2].isConstant() || isConstantChoice(value[2]));
 }
@@ -167,6 +178,11 @@ Term quotient(Term value, Term divisor, const Context* context) {
         return whole + *known;
     if (divisor.isConstant())
         return whole + constantQuotient(rest, divisor->value, context);
+    // Digits of a mixed radix have one form, however the source takes them apart.
+    if (rest.is(Kind::Quotient) && isSymbolicRadix(rest[1]) && isSymbolicRadix(divisor))
+        return whole + quotient(rest[0], rest[1] * divisor, context);
+    if (const Term above = rest.is(Kind::Modulo) ? radixAbove(rest[1], divisor) : Term())
+        return whole + modulo(quotient(rest[0], divisor, context), above, context);
     if (const auto [core, scale] = constantFactor(divisor); scale > 1)
         return whole + quotient(quotient(rest, value.constant(scale), context), core, context);
     return whole + value->pool->intern({.kind = Kind::Quotient, .operands = {rest, divisor}});
@@ -186,6 +202,8 @@ Term modulo(Term value, Term divisor, const Context* context, Integer low) {
         value = extractMultiples(value, divisor).low;
         if (const auto known = knownQuotient(value, divisor, context))
             return value - divisor * *known;
+        if (value.is(Kind::Modulo) && radixAbove(value[1], divisor))
+            return modulo(value[0], divisor, context);
         if (const auto [core, scale] = constantFactor(divisor); scale > 1) {
             const Term unit = value.constant(scale);
             return modulo(quotient(value, unit, context), core, context) * scale + modulo(value, unit, context);
@@ -199,6 +217,13 @@ Term wrap(Term value, unsigned width, bool isSigned, const Context* context) {
     if (target.contains(value->range))
         return value;
     return constantModulo(value, powerOfTwo(width), target.low, context);
+}
+
+Term periodsIn(Term remainder) {
+    const Term value = remainder[0] - remainder->value;
+    return isSymbolicRadix(remainder[1]) && value.is(Kind::Quotient)
+               ? quotient(value, remainder[1])
+               : value->pool->intern({.kind = Kind::Quotient, .operands = {value, remainder[1]}});
 }
 
 Term recogniseRemainder(Term value, const Context* context) {

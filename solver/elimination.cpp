@@ -66,9 +66,7 @@ private:
             bound(rest - monomial[1], {-infinity, -1});
             boundScaled(monomial);
         } else if (divides) {
-            const Term whole =
-                pool_.intern({.kind = Kind::Quotient, .operands = {monomial[0] - monomial->value, monomial[1]}});
-            bound(monomial[0] - whole * monomial[1] - monomial, Range::of(0));
+            bound(monomial[0] - periodsIn(monomial) * monomial[1] - monomial, Range::of(0));
         }
     }
 

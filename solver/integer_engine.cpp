@@ -191,17 +191,10 @@ private:
             const Term rest = atom[0] - atom * atom[1];
             // Written as Z3 expressions, since terms would fold away what follows from the atom's own range.
             z3_.add(z3::ite(lower(atom[1]) > 0, lower(rest) >= 0 && lower(rest - atom[1]) < 0, lower(atom) == 0));
-            for (const Term other : Terms(atoms_[Kind::Quotient])) {
-                relateQuotients(atom, other);
-                relateQuotients(other, atom);
-            }
+
             break;
         }
-        case Kind::Modulo: {
-            const Term whole = pool_.intern({.kind = Kind::Quotient, .operands = {atom[0] - atom->value, atom[1]}});
-            z3_.add(lower(atom) == lower(atom[0] - whole * atom[1]));
-            break;
-        }
+        case Kind::Modulo: z3_.add(lower(atom) == lower(atom[0] - periodsIn(atom) * atom[1])); break;
         case Kind::Power:
             for (unsigned exponent = 0; exponent <= 64; ++exponent) {
                 if (!atom->range.contains(powerOfTwo(exponent)))
@@ -237,17 +230,6 @@ private:
         const Term bits = lower[0][0], position = lower[0][1];
         const Term end = isPrefix(higher) ? higher[0][1] : pool_.constant(powerOfTwo(64));
         return implies(position < end, higher >= lower + modulo(quotient(bits, position), 2));
-    }
-
-    /// x / (a * b) is x / a / b, and the two can be related only if both are there.
-    void relateQuotients(Term coarse, Term fine) {
-        if (coarse[0] != fine[0] || !coarse[1].is(Kind::Product) || fine[1].isConstant() || fine[1].is(Kind::Sum))
-            return;
-        Term rest = coarse[1];
-        for (const Term factor : factorsOf(fine->operands[1]))
-            rest = factorOut(rest, factor).cofactor;
-        if (!rest.isConstant())
-            add(implies((fine[1] > 0) & (rest > 0), equal(coarse, quotient(fine, rest))));
     }
 
     void defineProduct(Term product) {

@@ -168,6 +168,8 @@ inline Term modulo(Term value, Integer divisor) { return modulo(value, value.con
 Term wrap(Term value, unsigned width, bool isSigned, const Context* context = nullptr);
 /// The simplest term that is congruent to `value`.
 Term congruent(Term value, Integer modulus);
+/// For a Modulo (t, d), the q that makes it t - q * d.
+Term periodsIn(Term remainder);
 /// Rewrites t - d * quotient(t, d) as modulo(t, d), whose range is known.
 Term recogniseRemainder(Term value, const Context* context = nullptr);
 /// Division and remainder as in C. The divisor is not 0.

@@ -92,7 +92,9 @@ private:
     InputError noLaunch() const {
         for (auto fact = launch_.facts.rbegin(); fact != launch_.facts.rend(); ++fact) {
             ir::Launch without = launch_;
-            without.facts.erase(without.facts.begin() + (fact.base() - 1 - launch_.facts.begin()));
+            std::erase_if(without.facts, [&fact](const ir::Fact& other) {
+                return other.position == fact->position && other.text == fact->text;
+            });
             if (!fact->position.file.empty() && !fact->text.empty() &&
                 !isImpossible(Encoding(kernel_, without, launch_.subGroupSizes[0], {})))
                 return {fact->position,

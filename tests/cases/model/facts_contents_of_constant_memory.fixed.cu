@@ -1,0 +1,7 @@
+// args: --grid 1 --block 32 --buffer order=32 --buffer out=32 --distinct order --requires 'order[_] >= 0 && order[_] < 32'
+// expect: proved
+// why: The bytes are a permutation.
+__global__ void permute(const signed char *order, int *out)
+{
+    out[order[threadIdx.x]] = threadIdx.x;
+}

@@ -1,0 +1,9 @@
+// args: --global 16 --local 16 --buffer slot=16 --buffer out=8 --requires 'slot[_] == -1 || (slot[_] >= 0 && slot[_] < 8)'
+// expect: proved
+// why: The mark is skipped.
+__kernel void count(__global const int *slot, __global int *out)
+{
+    const int s = slot[get_global_id(0)];
+    if (s != -1)
+        atomic_inc(out + s);
+}

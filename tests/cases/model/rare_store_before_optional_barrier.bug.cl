@@ -1,0 +1,15 @@
+// args: --global 8 --local 8 --buffer in=8 --buffer out=8
+// expect: bounds
+// why: In one mode a second store and barrier replace the value.
+__kernel void replace(__global const int *in, __global int *out, int mode)
+{
+    __local uint at[8];
+    const uint l = get_local_id(0);
+    at[l] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (mode == 12345) {
+        at[l ^ 1] = 8;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    out[l] = in[at[l]]; // <- here
+}

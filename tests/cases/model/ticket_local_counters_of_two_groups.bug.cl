@@ -1,0 +1,11 @@
+// args: --global 128 --local 64 --buffer out=128
+// expect: race
+// why: Each group draws the tickets 0 to 63.
+__kernel void draw(__global int *out)
+{
+    __local uint next;
+    if (get_local_id(0) == 0)
+        next = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[atomic_inc(&next)] = get_global_id(0); // <- here
+}

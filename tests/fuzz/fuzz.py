@@ -86,6 +86,8 @@ def tally(kind: str, batches: Iterable[list[Judgement]], options: argparse.Names
                 path.write_text(each.case_file, errors="surrogateescape")
             if each.outcome in FAULTS:
                 print(f"{each.outcome} {path}: {each.detail}", flush=True)
+        if sys.stderr.isatty():
+            print(f"{kind}: {outcomes.total()}", end="\r", file=sys.stderr)
         if outcomes.total() >= getattr(options, kind):
             break
     decided = 100 * (1 - outcomes["undecided"] / outcomes.total()) if outcomes else 0

@@ -1,7 +1,7 @@
 """Seeded random programs, about half of them correct.
 
-A kernel grows by snippets that the simulator finds harmless, and its arrays are then cut to what it needs. Every second
-one then gets one slip, or becomes its twin. So both halves lie right at the edge between correct and wrong.
+A kernel grows by snippets that the simulator finds harmless, and its arrays are then cut to what it needs. Four in
+ten then get one slip, or become a twin. So both halves lie right at the edge between correct and wrong.
 """
 from __future__ import annotations
 
@@ -134,7 +134,7 @@ def correct_program(dice: random.Random, name: str, is_cuda: bool) -> tuple[Prog
 def generate(seed: int, is_cuda: bool) -> Program:
     dice = random.Random(seed * 2 + is_cuda)
     roomy, program, twins = correct_program(dice, f"k{seed:07}", is_cuda)
-    for _ in range(6 if seed % 2 else 0):
+    for _ in range(6 if seed % 10 in (1, 3, 5, 7) else 0):
         try:
             slipped = dice.choice(twins) if twins and dice.random() < 0.6 else with_slip(dice, roomy)
             # A race or a divergence keeps its large arrays, so that no overrun gives it away.

@@ -5,7 +5,7 @@ import math
 import random
 import re
 import struct
-from typing import Any
+from typing import Any, NamedTuple
 
 from oclgrind import Argument, Launch, Parameter
 
@@ -15,7 +15,14 @@ FLAG_NAMES = {"local_size": "local", "num_groups": "groups", "global_size": "glo
 UNSUPPORTED_FLAGS = ("alias", "may-alias", "window", "image", "sweep", "sub-group-size", "warp-sync",
                      "only-intra-group", "only-divergence", "checks")
 NUMBERS = (0, 1, 2, 3, 4, 5, 8, 16, 17, 31, 32, 33, 64, 65, 100, 128, 129, 256)
-MOST_ITEMS, LARGEST_BUFFER, UNDECLARED_BYTES = 1024, 1 << 18, {"local": 1 << 14, "constant": 1 << 14, "global": 1 << 17}
+LAUNCHES, MOST_ITEMS, LARGEST_BUFFER = 3, 1024, 1 << 19
+UNDECLARED_BYTES = {"local": 1 << 14, "constant": 1 << 14, "global": LARGEST_BUFFER}
+
+
+class Drawn(NamedTuple):
+    launch: Launch  # Of a large launch, only the first two groups.
+    macros: str  # They tell those groups the size of the whole.
+    is_exact: bool  # Every buffer has its declared size, so an overrun is a defect.
 
 
 class Unsuitable(Exception):
@@ -46,7 +53,7 @@ class Draw:
 
     def __init__(self, dice: random.Random, facts: dict[str, list[str]], source: str, parameters: list[Parameter]):
         self.dice, self.facts, self.source, self.parameters = dice, facts, source, parameters
-        self.is_exact = True  # Every buffer has its declared size, so an overrun is a defect.
+        self.is_exact = True
         self.values: dict[str, Any] = {"min": min, "max": max, "__builtins__": {}}
         required = " ".join(facts.get("requires", []))
         mentioned = [int(number) for number in re.findall(r"\b\d+\b", required) if int(number) <= 4096]
@@ -137,29 +144,32 @@ class Draw:
                 break
         return True
 
-    def launch(self, kernel: str) -> Launch:
-        """A kernel that never asks how many groups there are behaves the same in a launch of only its first few."""
+    def launch(self, kernel: str) -> Drawn:
         arguments = [self.argument(parameter) for parameter in self.parameters]
         if not all(map(self.holds_throughout, self.content_facts)):
             raise Unsuitable
-        size, is_large = self.size, math.prod(self.size) > MOST_ITEMS
-        if is_large and not re.search("get_global_size|get_num_groups|#include", self.source):
+        size, macros = self.size, ""
+        if math.prod(size) > 4 * math.prod(self.local):
             size = [min(size[0], 2 * self.local[0]), *self.local[1:]]
-        return Launch(kernel, tuple(size), tuple(self.local), tuple(self.offset), arguments, is_large)
+        if size != self.size and re.search("get_global_size|get_num_groups|#include", self.source):
+            whole = "".join(f"(d) == {axis} ? {extent}ul : " for axis, extent in enumerate(self.size))
+            macros = (f"#define get_global_size(d) ({whole}1ul)\n"
+                      "#define get_num_groups(d) (get_global_size(d) / get_local_size(d))\n")
+        launch = Launch(kernel, tuple(size), tuple(self.local), tuple(self.offset), arguments)
+        return Drawn(launch, macros, self.is_exact)
 
 
 def draw_launches(dice: random.Random, facts: dict[str, list[str]], source: str, kernel: str,
-                  parameters: list[Parameter], count: int) -> list[tuple[Launch, bool]]:
-    """Each with whether its buffers have their declared sizes. None for a kernel with images, structs or aliases."""
-    found: list[tuple[Launch, bool]] = []
+                  parameters: list[Parameter]) -> list[Drawn]:
+    """There are none for a kernel with images, structs or aliases."""
+    found: list[Drawn] = []
     for _ in range(0 if any(flag in facts for flag in UNSUPPORTED_FLAGS) else 200):
         try:
-            draw = Draw(dice, facts, source, parameters)
-            found.append((draw.launch(kernel), draw.is_exact))
+            found.append(Draw(dice, facts, source, parameters).launch(kernel))
         except (Unsuitable, ZeroDivisionError, struct.error):
             continue
         except (LookupError, NameError, SyntaxError, TypeError, AttributeError):
             break
-        if len(found) == count:
+        if len(found) == LAUNCHES:
             break
     return found

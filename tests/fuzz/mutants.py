@@ -31,7 +31,7 @@ SOURCE_EDITS = (  # A pattern, what may take its place, and its weight.
     (r" < ", (" <= ",), 1),
     (r" >= ", (" > ",), 1),
 )
-LAUNCHES, MOST_SHRINKING_TRIES = 3, 80
+MOST_SHRINKING_TRIES = 80
 
 
 @dataclass(frozen=True)
@@ -96,10 +96,12 @@ class Trial:
         if parameters is None:
             return
         dice = random.Random(self.subject.name)
-        for launch, is_exact in draw_launches(dice, self.facts, self.subject.source, kernel, parameters, LAUNCHES):
-            seen = self.oclgrind.run(self.source, self.options, launch)
+        for launch, macros, is_exact in draw_launches(dice, self.facts, self.subject.source, kernel, parameters):
+            seen = self.oclgrind.run(macros + self.source, self.options, launch, "" if is_exact else "bounds")
             if seen is not None:
-                yield seen if is_exact else seen - {"bounds"}
+                yield seen
+            elif self.oclgrind.was_too_slow:
+                break
 
     def shows(self, witness: Witness) -> bool | None:
         launch: Launch | None = witness.launch

@@ -8,6 +8,7 @@ import ctypes
 import os
 import pickle
 import re
+import resource
 import signal
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from ctypes import byref, c_size_t, c_uint64, c_void_p
 from functools import partial
 from typing import Any, NamedTuple
 
-SECONDS_FOR_REQUEST = 10
+CPU_SECONDS_FOR_LAUNCH, LONGEST_LOG = 1.5, 1 << 16
 # Oclgrind exits with 0 whatever it finds. A kernel prints "@unmet" if a launch breaks its precondition.
 SYMPTOMS = {"race": r"data race at", "bounds": r"^Invalid (read|write)|exceeds static array size",
             "divergence": r"divergence detected", "unmet": r"@unmet", "unsupported": r"FATAL ERROR"}
@@ -33,7 +34,6 @@ class Launch(NamedTuple):
     local_size: tuple[int, ...]
     offset: tuple[int, ...]
     arguments: list[Argument]
-    first_and_last_group: bool = False
 
 
 class Parameter(NamedTuple):
@@ -47,11 +47,14 @@ class Oclgrind:
         self.command = ["oclgrind", "--data-races", *(["--uniform-writes"] if same_value_writes_race else []),
                         "--num-threads", "1", "--max-errors", "1000000000", sys.executable, __file__]
         self.process: subprocess.Popen[bytes] | None = None
+        self.was_too_slow = False
+        self.log = tempfile.TemporaryFile(buffering=0)
 
     def request(self, *request: Any) -> Any:
         """None if Oclgrind crashes, runs too long or refuses."""
         if self.process is None:
-            self.process = subprocess.Popen(self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            self.process = subprocess.Popen(self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                                            stderr=self.log)
         assert self.process.stdin and self.process.stdout
         pickle.dump(request, self.process.stdin)
         self.process.stdin.flush()
@@ -64,17 +67,22 @@ class Oclgrind:
     def close(self) -> None:
         if self.process:
             self.process.communicate()
+            self.was_too_slow = self.process.returncode == -signal.SIGPROF
         self.process = None
 
     def kernels(self, source: str, options: str) -> dict[str, list[Parameter]]:
         found = self.request(source, options, None) or {}
         return {name: [Parameter(*each) for each in parameters] for name, parameters in found.items()}
 
-    def run(self, source: str, options: str, launch: Launch) -> set[str] | None:
+    def run(self, source: str, options: str, launch: Launch, ignored: str = "") -> set[str] | None:
         """The symptoms that it reports. None if it gives no answer."""
-        symptoms: set[str] | None = self.request(source, options, tuple(launch._replace(arguments=[])) +
-                                                 ([tuple(each) for each in launch.arguments],))
-        return None if symptoms is None or symptoms & {"unsupported", "unmet"} else symptoms
+        self.log.seek(0)
+        self.log.truncate()
+        has_ended = self.request(source, options, tuple(launch))
+        self.log.seek(0)
+        text = self.log.read().decode(errors="replace")
+        seen = {symptom for symptom, pattern in SYMPTOMS.items() if re.search(pattern, text, re.M)} - {ignored}
+        return seen if (has_ended or seen) and not seen & {"unsupported", "unmet"} else None
 
 
 class Device:
@@ -136,7 +144,6 @@ class Device:
                                if contents else c_void_p())
                 size, value = ctypes.sizeof(c_void_p), bytes(buffers[-1])
             failed |= self.api.clSetKernelArg(kernel, index, c_size_t(size), value) != 0
-        os.environ["OCLGRIND_QUICK"] = str(int(launch.first_and_last_group))
         sizes = [(c_size_t * 3)(*each) for each in (launch.offset, launch.global_size, launch.local_size)]
         dimensions = len(launch.global_size)
         failed = failed or self.api.clEnqueueNDRangeKernel(self.queue, kernel, dimensions, *sizes, 0, None, None) != 0
@@ -149,25 +156,20 @@ class Device:
 
 
 def serve() -> None:
+    """It dies at either limit, and what it has reported by then still counts."""
     replies = os.fdopen(os.dup(1), "wb")
-    log = tempfile.TemporaryFile(buffering=0)
-    for descriptor in (1, 2):
-        os.dup2(log.fileno(), descriptor)
+    os.dup2(2, 1)
+    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (LONGEST_LOG, LONGEST_LOG))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     device = Device()
     while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
         source, options, launch = pickle.load(sys.stdin.buffer)
-        signal.alarm(SECONDS_FOR_REQUEST)
-        reply: Any = None
-        if device.build(source, options):
-            log.seek(0)
-            log.truncate()
-            if launch is None:
-                reply = device.kernels()
-            elif device.run(Launch(*launch[:-1])._replace(arguments=launch[-1])):
-                log.seek(0)
-                text = log.read().decode(errors="replace")
-                reply = {symptom for symptom, pattern in SYMPTOMS.items() if re.search(pattern, text, re.M)}
-        signal.alarm(0)
+        reply: Any = device.build(source, options)
+        signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS_FOR_LAUNCH)
+        if reply:
+            reply = device.run(Launch(*launch)) if launch else device.kernels()
+        signal.setitimer(signal.ITIMER_PROF, 0)
         pickle.dump(reply, replies)
         replies.flush()
 

@@ -278,8 +278,8 @@ std::vector<const clang::Decl*> usedBy(const clang::Decl& root) {
             use(destructorOf(value->getType()));
     };
     use(&root);
-    for (std::size_t next = 0; next < used.size(); ++next) {
-        const clang::Decl* declaration = used[next];
+    for (std::size_t next = 0; next < used.size();) { // It grows on the way.
+        const clang::Decl* declaration = used[next++];
         forEachNode(declaration->getBody(), visit);
         if (const auto* variable = dyn_cast<clang::VarDecl>(declaration))
             forEachNode(variable->getAnyInitializer(), visit);

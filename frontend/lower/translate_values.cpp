@@ -206,7 +206,7 @@ Lanes Translator::rearrange(const llvm::Instruction& instruction) {
         return builder.arbitrary(Op::Undefined, {{layout.fields[0]}}, "a component that the vector does not have")[0];
     };
     if (const auto* shuffle = dyn_cast<llvm::ShuffleVectorInst>(&instruction)) {
-        if (shuffle->getShuffleMask().size() > 0 && *llvm::max_element(shuffle->getShuffleMask()) >= std::ssize(lanes))
+        if (*llvm::max_element(shuffle->getShuffleMask()) >= std::ssize(lanes))
             lanes.append(lanesOf(shuffle->getOperand(1)));
         Lanes result;
         for (const int source : shuffle->getShuffleMask())

@@ -24,9 +24,11 @@ public:
     /// The whole name wins, and then the longest prefix.
     bool find(llvm::StringRef name, Callee& callee) const {
         callee.builtin = names.lookup(name);
-        for (std::size_t length = name.size(); !callee.builtin && length != 0; --length)
-            if ((callee.builtin = prefixes.lookup(name.take_front(length))))
-                callee.suffix = name.drop_front(length);
+        callee.suffix.clear();
+        for (std::size_t length = name.size(); !callee.builtin && length != 0; --length) {
+            callee.builtin = prefixes.lookup(name.take_front(length));
+            callee.suffix = name.drop_front(length);
+        }
         return callee.builtin != nullptr;
     }
 

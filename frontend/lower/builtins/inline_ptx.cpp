@@ -173,15 +173,16 @@ private:
 
     void execute(const Statement& statement) {
         const StringRef name = statement.opcode[0];
+        const bool isLocal =
+            isAmong(name, registerInstructions) || (isAmong(name, maskedInstructions) && !statement.has("sync"));
+        if (statement.isGuarded && !isLocal)
+            refuse(statement);
         const bool isMove = (name == "mov" || name == "cvta") && statement.operands.size() == 2 &&
                             widthOf(statement) != 0 && registerOf(statement.operands[0]) && !statement.isGuarded;
         if (isMove) {
             write(statement.operands[0], read(statement.operands[1], widthOf(statement)));
-        } else if (isAmong(name, registerInstructions) ||
-                   (isAmong(name, maskedInstructions) && !statement.has("sync"))) {
+        } else if (isLocal) {
             forgetDestination(statement);
-        } else if (statement.isGuarded) {
-            refuse(statement);
         } else if (isAmong(name, warpInstructions) || isAmong(name, maskedInstructions)) {
             const bool hasMask = isAmong(name, maskedInstructions) && !statement.operands.empty();
             warpSync(hasMask ? read(statement.operands.back(), 32) : builder.constant(32, ~0ULL), statement.text.str());

@@ -17,7 +17,8 @@ namespace cooperative_groups {
 /// The block if there is no mask, and otherwise those lanes of the warp.
 class thread_group {
 public:
-    __GP_DEVICE thread_group(unsigned mask, unsigned rank, unsigned count) : __mask(mask), __rank(rank), __count(count) {}
+    __GP_DEVICE thread_group(unsigned mask, unsigned rank, unsigned count)
+        : __mask(mask), __rank(rank), __count(count) {}
     __GP_DEVICE unsigned thread_rank() const { return __rank; }
     __GP_DEVICE unsigned num_threads() const { return __count; }
     __GP_DEVICE unsigned size() const { return __count; }
@@ -45,7 +46,9 @@ public:
     typedef unsigned long long Count;
     static __GP_DEVICE bool is_valid() { return true; }
     static __GP_DEVICE void sync() { __gridproof_grid_sync(); }
-    static __GP_DEVICE Count block_rank() { return (Count(blockIdx.z) * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
+    static __GP_DEVICE Count block_rank() {
+        return (Count(blockIdx.z) * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    }
     static __GP_DEVICE Count num_blocks() { return Count(gridDim.x) * gridDim.y * gridDim.z; }
     static __GP_DEVICE Count thread_rank() { return block_rank() * thread_block::size() + thread_block::thread_rank(); }
     static __GP_DEVICE Count num_threads() { return num_blocks() * thread_block::size(); }
@@ -69,7 +72,8 @@ class thread_block_tile {
 public:
     __GP_DEVICE thread_block_tile(unsigned rank, unsigned count) : __rank(rank), __count(count) {}
     template <class Other>
-    __GP_DEVICE thread_block_tile(const thread_block_tile<Size, Other>& other) : __rank(other.meta_group_rank()), __count(other.meta_group_size()) {}
+    __GP_DEVICE thread_block_tile(const thread_block_tile<Size, Other>& other)
+        : __rank(other.meta_group_rank()), __count(other.meta_group_size()) {}
     __GP_DEVICE operator thread_group() const { return tiled_partition(*this, Size); }
 
     __GP_DEVICE unsigned meta_group_rank() const { return __rank; }
@@ -83,12 +87,16 @@ public:
     static __GP_DEVICE unsigned ballot(int predicate) { return __tile_ballot(Size, predicate) >> __first(); }
     template <class T>
     static __GP_DEVICE unsigned match_any(T value) { return __tile_match_any(Size, value) >> __first(); }
-#define __GP_SHUFFLE(name) template <class T> static __GP_DEVICE T name(T value, unsigned lane) { return __tile_##name(Size, value, lane, Size); }
+#define __GP_SHUFFLE(name)                                                                                             \
+    template <class T>                                                                                                 \
+    static __GP_DEVICE T name(T value, unsigned lane) { return __tile_##name(Size, value, lane, Size); }
     __GP_SHUFFLE(shfl) __GP_SHUFFLE(shfl_up) __GP_SHUFFLE(shfl_down) __GP_SHUFFLE(shfl_xor)
 #undef __GP_SHUFFLE
 
 private:
-    static __GP_DEVICE unsigned __first() { return Size == warpSize ? 0 : thread_block::thread_rank() % warpSize - thread_rank(); }
+    static __GP_DEVICE unsigned __first() {
+        return Size == warpSize ? 0 : thread_block::thread_rank() % warpSize - thread_rank();
+    }
 
     unsigned __rank, __count;
 };
@@ -103,7 +111,8 @@ __GP_DEVICE thread_block_tile<1> this_thread() { return {thread_block::thread_ra
 /// The lanes that happen to run together. They have met already, and what they exchange is not modelled.
 class coalesced_group : public thread_group {
 public:
-    __GP_DEVICE explicit coalesced_group(unsigned mask) : thread_group(mask, __popc(mask & __nvvm_read_ptx_sreg_lanemask_lt()), __popc(mask)) {}
+    __GP_DEVICE explicit coalesced_group(unsigned mask)
+        : thread_group(mask, __popc(mask & __nvvm_read_ptx_sreg_lanemask_lt()), __popc(mask)) {}
     __GP_DEVICE unsigned meta_group_rank() const { return 0; }
     __GP_DEVICE unsigned meta_group_size() const { return 1; }
     __GP_DEVICE int any(int) const { return __gridproof_unknown<bool>(); }
@@ -125,7 +134,11 @@ __GP_DEVICE auto thread_rank(const Group& group) { return group.thread_rank(); }
 template <class Group>
 __GP_DEVICE auto group_size(const Group& group) { return group.size(); }
 
-#define __GP_OPERATOR(name, result) template <class T> struct name { __GP_DEVICE T operator()(T a, T b) const { return result; } };
+#define __GP_OPERATOR(name, result)                                                                                    \
+    template <class T>                                                                                                 \
+    struct name {                                                                                                      \
+        __GP_DEVICE T operator()(T a, T b) const { return result; }                                                    \
+    };
 __GP_OPERATOR(plus, a + b) __GP_OPERATOR(less, b < a ? b : a) __GP_OPERATOR(greater, a < b ? b : a)
 __GP_OPERATOR(bit_and, a & b) __GP_OPERATOR(bit_or, a | b) __GP_OPERATOR(bit_xor, a ^ b)
 #undef __GP_OPERATOR

@@ -34,7 +34,8 @@ __GP_DEVICE T __gridproof_draw(curandStateMtgp32* state) {
 }
 
 template <class State>
-__GP_DEVICE void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset, State* state) {
+__GP_DEVICE void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset,
+                             State* state) {
     // cuRAND skips ahead in place.
     *state = {offset, seed, sequence};
     __gridproof_draw<int>(state);
@@ -46,7 +47,11 @@ __GP_DEVICE void curand_init(const unsigned* directions, unsigned offset, curand
 template <class State>
 __GP_DEVICE void skipahead(unsigned long long, State* state) { __gridproof_draw<int>(state); }
 
-#define __GP_DRAW(T, name) template <class State, class... Shape> __GP_DEVICE T name(State* state, Shape...) { return __gridproof_draw<T>(state); }
+#define __GP_DRAW(T, name)                                                                                             \
+    template <class State, class... Shape>                                                                             \
+    __GP_DEVICE T name(State* state, Shape...) {                                                                       \
+        return __gridproof_draw<T>(state);                                                                             \
+    }
 __GP_DRAW(unsigned, curand) __GP_DRAW(uint4, curand4) __GP_DRAW(unsigned, curand_poisson)
 __GP_DRAW(float, curand_normal) __GP_DRAW(float2, curand_normal2) __GP_DRAW(float4, curand_normal4)
 __GP_DRAW(double, curand_normal_double) __GP_DRAW(double2, curand_normal2_double)
@@ -58,4 +63,6 @@ __GP_DRAW(float4, curand_uniform4) __GP_DRAW(double2, curand_uniform2_double)
 template <class State>
 __GP_DEVICE float curand_uniform(State* state) { return fminf(fmaxf(__gridproof_draw<float>(state), 0x1p-33f), 1); }
 template <class State>
-__GP_DEVICE double curand_uniform_double(State* state) { return fmin(fmax(__gridproof_draw<double>(state), 0x1p-54), 1.0); }
+__GP_DEVICE double curand_uniform_double(State* state) {
+    return fmin(fmax(__gridproof_draw<double>(state), 0x1p-54), 1.0);
+}

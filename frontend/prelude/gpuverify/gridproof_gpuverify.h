@@ -94,6 +94,7 @@ __GP_FUNCTION float __other_float(float);
         __gridproof_assume(!__builtin_add_overflow(a, b, &sum), "the sum in __add_noovfl_" #name " does not wrap");    \
         return sum;                                                                                                    \
     }
-__GP_SUM(unsigned_char, unsigned char) __GP_SUM(unsigned_short, unsigned short) __GP_SUM(unsigned_int, unsigned)
-__GP_SUM(unsigned_long, unsigned long) __GP_SUM(char, char) __GP_SUM(short, short) __GP_SUM(int, int) __GP_SUM(long, long)
+__GP_SUM(unsigned_char, unsigned char)
+__GP_SUM(unsigned_short, unsigned short) __GP_SUM(unsigned_int, unsigned) __GP_SUM(unsigned_long, unsigned long)
+    __GP_SUM(char, char) __GP_SUM(short, short) __GP_SUM(int, int) __GP_SUM(long, long)
 #undef __GP_SUM

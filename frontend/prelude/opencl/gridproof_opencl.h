@@ -7,15 +7,20 @@
 
 #ifdef cl_intel_subgroups
 #define __GP_SHUFFLE(name, x, lane) __GP_CALL(__GP_TYPE(x), name, (__GP_TYPE(x), uint), x, lane)
-#define __GP_SHUFFLE_PAIR(name, x, y, lane) __GP_CALL(__GP_TYPE(x), name, (__GP_TYPE(x), __GP_TYPE(x), uint), x, y, lane)
+#define __GP_SHUFFLE_PAIR(name, x, y, lane)                                                                            \
+    __GP_CALL(__GP_TYPE(x), name, (__GP_TYPE(x), __GP_TYPE(x), uint), x, y, lane)
 #define intel_sub_group_shuffle(...) __GP_SHUFFLE(intel_sub_group_shuffle, __VA_ARGS__)
 #define intel_sub_group_shuffle_xor(...) __GP_SHUFFLE(intel_sub_group_shuffle_xor, __VA_ARGS__)
 #define intel_sub_group_shuffle_up(...) __GP_SHUFFLE_PAIR(intel_sub_group_shuffle_up, __VA_ARGS__)
 #define intel_sub_group_shuffle_down(...) __GP_SHUFFLE_PAIR(intel_sub_group_shuffle_down, __VA_ARGS__)
 
 // The place is a pointer, or an image and its coordinates.
-#define __GP_READ(T, place, ...) __GP_CALL(T, intel_sub_group_block_read_##T, (__typeof__(place) __VA_OPT__(, int2)), place __VA_OPT__(,) __VA_ARGS__)
-#define __GP_WRITE(T, place, first, ...) __GP_CALL(void, intel_sub_group_block_write_##T, (__typeof__(place), __VA_OPT__(int2,) T), place, first __VA_OPT__(,) __VA_ARGS__)
+#define __GP_READ(T, place, ...)                                                                                       \
+    __GP_CALL(T, intel_sub_group_block_read_##T, (__typeof__(place) __VA_OPT__(, int2)),                               \
+              place __VA_OPT__(, ) __VA_ARGS__)
+#define __GP_WRITE(T, place, first, ...)                                                                               \
+    __GP_CALL(void, intel_sub_group_block_write_##T, (__typeof__(place), __VA_OPT__(int2, ) T), place,                 \
+              first __VA_OPT__(, ) __VA_ARGS__)
 #define intel_sub_group_block_read(...) __GP_READ(uint, __VA_ARGS__)
 #define intel_sub_group_block_read2(...) __GP_READ(uint2, __VA_ARGS__)
 #define intel_sub_group_block_read4(...) __GP_READ(uint4, __VA_ARGS__)
@@ -82,8 +87,13 @@ typedef float float32 __attribute__((ext_vector_type(32)));
 #define sv hi.sf
 #endif
 #ifdef cl_qcom_subgroup_shuffle
-enum { CLK_SUB_GROUP_SHUFFLE_WIDTH_WAVE_SIZE_QCOM, CLK_SUB_GROUP_SHUFFLE_WIDTH_W4_QCOM, CLK_SUB_GROUP_SHUFFLE_WIDTH_W8_QCOM };
-#define __GP_QCOM_SHUFFLE(name, x, ...) __GP_CALL(__GP_TYPE(x), name, (__GP_TYPE(x), uint, int, __GP_TYPE(x)), x, __VA_ARGS__)
+enum {
+    CLK_SUB_GROUP_SHUFFLE_WIDTH_WAVE_SIZE_QCOM,
+    CLK_SUB_GROUP_SHUFFLE_WIDTH_W4_QCOM,
+    CLK_SUB_GROUP_SHUFFLE_WIDTH_W8_QCOM
+};
+#define __GP_QCOM_SHUFFLE(name, x, ...)                                                                                \
+    __GP_CALL(__GP_TYPE(x), name, (__GP_TYPE(x), uint, int, __GP_TYPE(x)), x, __VA_ARGS__)
 #define qcom_sub_group_shuffle_up(...) __GP_QCOM_SHUFFLE(qcom_sub_group_shuffle_up, __VA_ARGS__)
 #define qcom_sub_group_shuffle_down(...) __GP_QCOM_SHUFFLE(qcom_sub_group_shuffle_down, __VA_ARGS__)
 #define qcom_sub_group_shuffle_xor(...) __GP_QCOM_SHUFFLE(qcom_sub_group_shuffle_xor, __VA_ARGS__)

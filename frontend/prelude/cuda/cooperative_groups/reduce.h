@@ -15,7 +15,8 @@ __GP_DEVICE T __butterfly(const Tile& tile, T value, Operator combine) {
 
 template <unsigned Size, class Parent, class T, class Operator>
 __GP_DEVICE auto reduce(const thread_block_tile<Size, Parent>& tile, T value, Operator combine) {
-    return __butterfly<Size / 2, thread_block_tile<Size, Parent>, __remove_cvref(decltype(combine(value, value)))>(tile, value, combine);
+    return __butterfly<Size / 2, thread_block_tile<Size, Parent>, __remove_cvref(decltype(combine(value, value)))>(
+        tile, value, combine);
 }
 
 template <class T, class Operator>
@@ -24,10 +25,12 @@ __GP_DEVICE T reduce(const coalesced_group&, T, Operator) { return __gridproof_u
 } // namespace cooperative_groups
 
 #define __GP_REDUCTION(Operator, builtin)                                                                              \
-    template <class T> __device__ T builtin(unsigned size, T);                                                         \
+    template <class T>                                                                                                 \
+    __device__ T builtin(unsigned size, T);                                                                            \
     namespace cooperative_groups {                                                                                     \
     template <unsigned Size, class Parent, class T, class Number>                                                      \
-    __GP_DEVICE __gridproof::If<__is_arithmetic(Number), Number> reduce(const thread_block_tile<Size, Parent>&, T value, Operator<Number>) { \
+    __GP_DEVICE __gridproof::If<__is_arithmetic(Number), Number> reduce(const thread_block_tile<Size, Parent>&,        \
+                                                                        T value, Operator<Number>) {                   \
         return builtin<Number>(Size, value);                                                                           \
     }                                                                                                                  \
     }

@@ -18,7 +18,8 @@ __GP_DEVICE T inclusive_scan(const thread_block_tile<Size, Parent>& tile, T valu
         return value;
     } else {
         const T before = tile.shfl_up(value, Distance);
-        return inclusive_scan<2 * Distance>(tile, tile.thread_rank() < Distance ? value : T(combine(before, value)), combine);
+        return inclusive_scan<2 * Distance>(tile, tile.thread_rank() < Distance ? value : T(combine(before, value)),
+                                            combine);
     }
 }
 

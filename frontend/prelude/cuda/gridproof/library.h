@@ -10,7 +10,8 @@
 #define __GP_MATH(Result, name, ...)                                                                                   \
     __GP_BUILTIN Result(float) name##f __GP_PARAMETERS(float, __VA_ARGS__);                                            \
     __GP_BUILTIN Result(double) name __GP_PARAMETERS(double, __VA_ARGS__);                                             \
-    template <class T> __host__ __device__ __gridproof::If<__is_same(T, float), Result(T)> name __GP_PARAMETERS(T, __VA_ARGS__);
+    template <class T>                                                                                                 \
+    __host__ __device__ __gridproof::If<__is_same(T, float), Result(T)> name __GP_PARAMETERS(T, __VA_ARGS__);
 #define __GP_PARAMETERS(T, list) (list(T))
 #define __GP_ONE(T) T
 #define __GP_TWO(T) T, T
@@ -59,10 +60,12 @@ __device__ double norm3d(__GP_THREE(double)), rnorm3d(__GP_THREE(double)), norm4
 #define __GP_TEST(name) template <class T> __host__ __device__ __gridproof::If<__is_floating_point(T), bool> name(T);
 __GP_TEST(isnan) __GP_TEST(isinf) __GP_TEST(isfinite) __GP_TEST(isnormal) __GP_TEST(signbit)
 
-#define __GP_ROUNDED(name, ...) name##_rn(__VA_ARGS__), name##_rz(__VA_ARGS__), name##_ru(__VA_ARGS__), name##_rd(__VA_ARGS__)
-__device__ float __sinf(float), __cosf(float), __tanf(float), __tanhf(float), __expf(float), __exp10f(float),
-    __logf(float), __log2f(float), __log10f(float), __saturatef(float), __powf(float, float), __fdividef(float, float),
-    __frsqrt_rn(float), __int_as_float(int), __uint_as_float(unsigned), __GP_ROUNDED(__fadd, float, float),
+#define __GP_ROUNDED(name, ...)                                                                                        \
+    name##_rn(__VA_ARGS__), name##_rz(__VA_ARGS__), name##_ru(__VA_ARGS__), name##_rd(__VA_ARGS__)
+__device__ float __sinf(float),
+    __cosf(float), __tanf(float), __tanhf(float), __expf(float), __exp10f(float), __logf(float), __log2f(float),
+    __log10f(float), __saturatef(float), __powf(float, float), __fdividef(float, float), __frsqrt_rn(float),
+    __int_as_float(int), __uint_as_float(unsigned), __GP_ROUNDED(__fadd, float, float),
     __GP_ROUNDED(__fsub, float, float), __GP_ROUNDED(__fmul, float, float), __GP_ROUNDED(__fdiv, float, float),
     __GP_ROUNDED(__fmaf, float, float, float), __GP_ROUNDED(__frcp, float), __GP_ROUNDED(__fsqrt, float),
     __GP_ROUNDED(__int2float, int), __GP_ROUNDED(__uint2float, unsigned), __GP_ROUNDED(__ll2float, long long),

@@ -42,12 +42,15 @@ struct __align__(4) __GP_PAIR {
 
 // With an operand of another type, the built-in operator on floats applies. So it does for every comparison.
 #define __GP_ARITHMETIC(op, name)                                                                                      \
-    template <class T> __GP_BOTH __gridproof::If<__is_same(T, __GP_HALF), T> operator op(T a, T b) { return float(a) op float(b); } \
+    template <class T>                                                                                                 \
+    __GP_BOTH __gridproof::If<__is_same(T, __GP_HALF), T> operator op(T a, T b) {                                      \
+        return float(a) op float(b);                                                                                   \
+    }                                                                                                                  \
     __GP_BOTH __GP_HALF& operator op##=(__GP_HALF& a, float b) { return a = a op b; }                                  \
     __GP_BOTH __GP_PAIR operator op(__GP_PAIR a, __GP_PAIR b) { return {a.x op b.x, a.y op b.y}; }                     \
     __GP_BOTH __GP_PAIR& operator op##=(__GP_PAIR& a, __GP_PAIR b) { return a = a op b; }                              \
-    __GP_BINARY(name, name##2, a op b) __GP_BINARY(name##_rn, name##2_rn, a op b)                                      \
-    __GP_BINARY(name##_sat, name##2_sat, __saturatef(a op b))
+    __GP_BINARY(name, name##2, a op b)                                                                                 \
+    __GP_BINARY(name##_rn, name##2_rn, a op b) __GP_BINARY(name##_sat, name##2_sat, __saturatef(a op b))
 #define __GP_UNARY(name, pairName, result)                                                                             \
     __GP_BOTH __GP_HALF name(__GP_HALF a) { return result; }                                                           \
     __GP_BOTH __GP_PAIR pairName(__GP_PAIR a) { return {name(a.x), name(a.y)}; }
@@ -81,7 +84,9 @@ __GP_BOTH bool __hne(__GP_HALF a, __GP_HALF b) { return a < b || a > b; }
 __GP_BOTH bool __hisnan(__GP_HALF a) { return a != a; }
 __GP_BOTH int __hisinf(__GP_HALF a) { return (a == INFINITY) - (a == -INFINITY); }
 __GP_BOTH __GP_HALF __hfma(__GP_HALF a, __GP_HALF b, __GP_HALF c) { return fmaf(a, b, c); }
-__GP_BOTH __GP_PAIR __hfma2(__GP_PAIR a, __GP_PAIR b, __GP_PAIR c) { return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)}; }
+__GP_BOTH __GP_PAIR __hfma2(__GP_PAIR a, __GP_PAIR b, __GP_PAIR c) {
+    return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)};
+}
 
 __GP_BOTH float __GP_NAME(__, 2float)(__GP_HALF a) { return a; }
 __GP_BOTH __GP_HALF __GP_NAME(__float2, )(float a) { return a; }
@@ -114,8 +119,12 @@ __GP_BOTH __GP_PAIR __GP_NAME(__highs2, 2)(__GP_PAIR a, __GP_PAIR b) { return {a
 __GP_BOTH __GP_PAIR __lowhigh2highlow(__GP_PAIR a) { return {a.y, a.x}; }
 
 // The sum that is left in memory is not modelled. The two halves of a pair are updated separately.
-__GP_DEVICE __GP_HALF atomicAdd(__GP_HALF* cell, __GP_HALF) { return __GP_RAW{atomicAdd(&cell->__x, __gridproof_unknown<unsigned short>())}; }
-__GP_DEVICE __GP_PAIR atomicAdd(__GP_PAIR* cell, __GP_PAIR a) { return {atomicAdd(&cell->x, a.x), atomicAdd(&cell->y, a.y)}; }
+__GP_DEVICE __GP_HALF atomicAdd(__GP_HALF* cell, __GP_HALF) {
+    return __GP_RAW{atomicAdd(&cell->__x, __gridproof_unknown<unsigned short>())};
+}
+__GP_DEVICE __GP_PAIR atomicAdd(__GP_PAIR* cell, __GP_PAIR a) {
+    return {atomicAdd(&cell->x, a.x), atomicAdd(&cell->y, a.y)};
+}
 
 #undef __GP_INTEGER
 #undef __GP_FUNCTION

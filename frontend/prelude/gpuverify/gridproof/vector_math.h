@@ -5,7 +5,13 @@ namespace __gridproof {
 
 template <class V>
 constexpr bool isVector = false;
-#define __GP_VECTORS(name) template <> constexpr bool isVector<name##2> = true; template <> constexpr bool isVector<name##3> = true; template <> constexpr bool isVector<name##4> = true;
+#define __GP_VECTORS(name)                                                                                             \
+    template <>                                                                                                        \
+    constexpr bool isVector<name##2> = true;                                                                           \
+    template <>                                                                                                        \
+    constexpr bool isVector<name##3> = true;                                                                           \
+    template <>                                                                                                        \
+    constexpr bool isVector<name##4> = true;
 __GP_VECTORS(float) __GP_VECTORS(double) __GP_VECTORS(int) __GP_VECTORS(uint) __GP_VECTORS(uchar) __GP_VECTORS(ushort)
 #undef __GP_VECTORS
 
@@ -39,14 +45,32 @@ __GP_BOTH V eachLane(Function function, Operand... operands) {
 
 } // namespace __gridproof
 
-#define __GP_EACH(V, result, ...) __gridproof::eachLane<V>([](auto a, auto b, auto c) __attribute__((nodebug)) { return result; }, __VA_ARGS__)
-#define __GP_UNARY(name, result) template <class V> __GP_BOTH __gridproof::Vector<V> name(V a) { return __GP_EACH(V, result, a, 0, 0); }
-#define __GP_BINARY(name, result) template <class V> __GP_BOTH __gridproof::Vector<V> name(V a, V b) { return __GP_EACH(V, result, a, b, 0); }
+#define __GP_EACH(V, result, ...)                                                                                      \
+    __gridproof::eachLane<V>([](auto a, auto b, auto c) __attribute__((nodebug)) { return result; }, __VA_ARGS__)
+#define __GP_UNARY(name, result)                                                                                       \
+    template <class V>                                                                                                 \
+    __GP_BOTH __gridproof::Vector<V> name(V a) {                                                                       \
+        return __GP_EACH(V, result, a, 0, 0);                                                                          \
+    }
+#define __GP_BINARY(name, result)                                                                                      \
+    template <class V>                                                                                                 \
+    __GP_BOTH __gridproof::Vector<V> name(V a, V b) {                                                                  \
+        return __GP_EACH(V, result, a, b, 0);                                                                          \
+    }
 #define __GP_OPERATOR(op)                                                                                              \
     __GP_BINARY(operator op, a op b)                                                                                   \
-    template <class V> __GP_BOTH __gridproof::Vector<V> operator op(V a, __gridproof::Element<V> b) { return __GP_EACH(V, a op b, a, b, 0); } \
-    template <class V> __GP_BOTH __gridproof::Vector<V> operator op(__gridproof::Element<V> a, V b) { return __GP_EACH(V, a op b, a, b, 0); } \
-    template <class V, class Other> __GP_BOTH __gridproof::Vector<V>& operator op##=(V& a, Other b) { return a = a op b; }
+    template <class V>                                                                                                 \
+    __GP_BOTH __gridproof::Vector<V> operator op(V a, __gridproof::Element<V> b) {                                     \
+        return __GP_EACH(V, a op b, a, b, 0);                                                                          \
+    }                                                                                                                  \
+    template <class V>                                                                                                 \
+    __GP_BOTH __gridproof::Vector<V> operator op(__gridproof::Element<V> a, V b) {                                     \
+        return __GP_EACH(V, a op b, a, b, 0);                                                                          \
+    }                                                                                                                  \
+    template <class V, class Other>                                                                                    \
+    __GP_BOTH __gridproof::Vector<V>& operator op##=(V & a, Other b) {                                                 \
+        return a = a op b;                                                                                             \
+    }
 #define __GP_MAKE(V) template <class From> __GP_BOTH V make_##V(From a) { return __GP_EACH(V, a, a, 0, 0); }
 #define __GP_MAKERS(name, T)                                                                                           \
     __GP_MAKE(name##2) __GP_MAKE(name##3) __GP_MAKE(name##4)                                                           \
@@ -83,7 +107,9 @@ __GP_BOTH __gridproof::Vector<V> normalize(V a) { return a * rsqrt(dot(a, a)); }
 template <class V>
 __GP_BOTH __gridproof::Vector<V> reflect(V ray, V normal) { return ray - 2 * dot(normal, ray) * normal; }
 template <class V>
-__GP_BOTH __gridproof::Vector<V> cross(V a, V b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
+__GP_BOTH __gridproof::Vector<V> cross(V a, V b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 template <int = 0>
 __GP_BOTH float fracf(float a) { return a - floorf(a); }
 template <int = 0>

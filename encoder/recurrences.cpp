@@ -5,6 +5,8 @@ namespace {
 
 using Form = Recurrence::Form;
 
+constexpr unsigned longestPeriod = 5;
+
 bool isPowerOfTwo(Term term) { return term.isConstant() && term->value > 1 && (term->value & (term->value - 1)) == 0; }
 
 } // namespace
@@ -21,7 +23,8 @@ Recurrences::Recurrences(std::vector<Recurrence> all, Term number, Term conditio
         for (Recurrence& variable : variables)
             changed |= variable.closed.isEmpty() && solveFromOthers(variable);
     }
-    solveAlternating();
+    for (unsigned period = 2; period <= longestPeriod; ++period)
+        solvePeriodic(period);
 }
 
 bool Recurrences::varies(Term term) const {
@@ -98,28 +101,32 @@ bool Recurrences::solveFromOthers(Recurrence& variable) const {
     return static_cast<bool>(variable.closed);
 }
 
-/// Finds the variables that are back at their first values after two iterations, as swapped buffers are.
-void Recurrences::solveAlternating() {
+/// Finds the variables that are back at their first values after some iterations, as rotating buffers are.
+void Recurrences::solvePeriodic(unsigned period) {
     std::vector<Recurrence*> group;
     for (Recurrence& variable : variables)
-        if (variable.closed.isEmpty() && variable.width != 0 && variable.next->size < 40)
+        if (variable.closed.isEmpty() && variable.width != 0 && variable.next->size < 40 &&
+            (period == 2 || variable.initial->size == 1))
             group.push_back(&variable);
-    for (std::size_t before = 0; before != group.size();) {
-        before = group.size();
-        Substitution first, second;
+    while (!group.empty()) {
+        std::vector<Substitution> at(period + 1);
         for (const Recurrence* variable : group)
-            first.set(variable->placeholder, variable->initial);
-        for (const Recurrence* variable : group)
-            second.set(variable->placeholder, variable->wrapped(first(variable->next)));
-        std::erase_if(group, [&](const Recurrence* variable) {
-            return varies(first(variable->next)) ||
-                   !variable->reduced(second(variable->next) - variable->initial).isConstant(0);
-        });
-        if (before != group.size())
+            at[0].set(variable->placeholder, variable->initial);
+        for (unsigned step = 0; step < period; ++step)
+            for (const Recurrence* variable : group)
+                at[step + 1].set(variable->placeholder, variable->wrapped(at[step](variable->next)));
+        const auto drifts = [&](const Recurrence* variable) {
+            return varies(at[0](variable->next)) ||
+                   !variable->reduced(at[period](variable->placeholder) - variable->initial).isConstant(0);
+        };
+        if (std::erase_if(group, drifts) != 0)
             continue;
-        for (Recurrence* variable : group) {
+        for (Recurrence* variable : std::exchange(group, {})) {
             variable->form = Form::Other;
-            variable->closed = choose(isZero(modulo(iteration, 2)), variable->initial, second(variable->placeholder));
+            variable->closed = variable->initial;
+            for (unsigned step = 1; step < period; ++step)
+                variable->closed =
+                    choose(equal(modulo(iteration, period), step), at[step](variable->placeholder), variable->closed);
         }
     }
 }

@@ -44,7 +44,7 @@ public:
 private:
     void solveAlone(Recurrence& variable) const;
     bool solveFromOthers(Recurrence& variable) const;
-    void solveAlternating();
+    void solvePeriodic(unsigned period);
     bool dependsOnlyOnIteration(Term term) const;
 
     mutable solver::TermMap<bool> varies_;

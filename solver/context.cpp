@@ -9,6 +9,7 @@ namespace {
 constexpr int propagationRounds = 5;
 constexpr int searchDepth = 4;
 constexpr int searchNesting = 3;
+constexpr std::size_t mostSearchesForDigits = 10'000;
 constexpr int searchBudget = 60;
 
 bool isSmall(Integer value) { return magnitude(value) < powerOfTwo(70); }
@@ -134,7 +135,7 @@ void Context::splitDigits() {
     for (int round = 0; round < 2 * propagationRounds && !contradictory_; ++round) {
         bool changed = false;
         for (const auto& [term, stored] : bounds_) {
-            if (!term.is(Kind::Sum) || contradictory_)
+            if (!term.is(Kind::Sum) || contradictory_ || searches_ > mostSearchesForDigits)
                 continue;
             contradictory_ |= range(term).isEmpty();
             if (stored.isFinite())
@@ -226,12 +227,23 @@ Range Context::range(Term term) const {
 /// Bounds a polynomial by subtracting multiples of the bounded sums that come after `after`, and by replacing the
 /// cofactor of a non-negative atom with its least and greatest values.
 Range Context::search(const Polynomial& polynomial, Term after, int depth, int& budget) const {
+    ++searches_;
     Range result = Range::of(polynomial.constant);
     for (const auto& [monomial, coefficient] : polynomial.parts)
         result = result + plainRange(monomial) * coefficient;
     if (polynomial.parts.empty() || depth == 0 || --budget < 0)
         return result;
 
+    // A remainder is below its divisor.
+    for (const auto& [atom, coefficient] : polynomial.parts) {
+        if (!atom.is(Kind::Modulo) || atom[1].isConstant() || plainRange(atom[1]).low <= 0 ||
+            polynomial.coefficientOf(atom[1].is(Kind::Sum) ? atom[1][0] : atom[1]) == 0)
+            continue;
+        Polynomial largest = polynomial;
+        largest.add(atom[1] - 1 - atom, coefficient);
+        const Range bound = search(largest, after, depth - 1, budget);
+        result = result.meet(coefficient > 0 ? Range{-infinity, bound.high} : Range{bound.low, infinity});
+    }
     if (!polynomial.isLinear()) {
         const Term term = polynomial.toTerm(*polynomial.parts[0].monomial->pool);
         for (const Term atom : nonLinearAtoms(term)) {

@@ -53,6 +53,7 @@ private:
     mutable TermMap<Range> plainRanges_, ranges_;
     mutable TermMap<Term> simplified_;
     mutable int nesting_ = 0;
+    mutable std::size_t searches_ = 0;
 };
 
 } // namespace gridproof::solver

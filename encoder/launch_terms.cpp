@@ -75,7 +75,7 @@ void LaunchTerms::declareUnknowns() {
             terms.bytes = pool_.constant(object.bytes.value_or(0));
         if (buffer.nullable && !buffer.isNull)
             terms.isNull = pool_.variable(object.name + " is null", {0, 1}) > 0;
-        const Integer alignment = std::max<Integer>(object.alignment, 1);
+        const Integer alignment = std::max(object.alignment, buffer.alignment);
         terms.displacement = pool_.variable("&" + object.name, {0, (powerOfTwo(40) - 1) / alignment}) * alignment;
         for (unsigned d = 0; d < 3; ++d)
             terms.extents[d] = pool_.variable(object.name + indexed(".extent", d),

@@ -53,6 +53,7 @@ public:
         addBuffers();
         addImages();
         addWindows();
+        addAlignments();
         chooseSubGroupSizes();
         return std::move(launch);
     }
@@ -368,6 +369,20 @@ private:
                     link.storage.bytes = link.window.bytes;
                 }
             }
+    }
+
+    void addAlignments() {
+        for (const auto& [name, value] : spec.alignments) {
+            ir::Buffer& known = launch.buffers[buffer(name)];
+            const Integer bytes = valueOf(readInteger(names, value)).value_or(0);
+            if (bytes < 1 || bytes > powerOfTwo(20) || (bytes & (bytes - 1)) != 0)
+                throw InputError(value.position, "an alignment is a constant power of two, up to 1048576");
+            if (known.storage != ir::none)
+                throw InputError(name.position, fmt::format("`{}` lies in another buffer; align that one", name.text));
+            known.alignment = static_cast<std::uint64_t>(bytes);
+            launch.facts.push_back(
+                {constant(1), fmt::format("`{}` is aligned to {} bytes", name.text, known.alignment), name.position});
+        }
     }
 
     // Sub-groups.

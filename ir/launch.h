@@ -65,8 +65,9 @@ struct Buffer {
     /// For an object whose size the source leaves open. A proof of bounds needs it.
     std::optional<Expr> bytes;
     bool extentsDeclared = false; ///< For an image: facts give its size.
+    std::uint64_t alignment = 1;  ///< Of its address, where that is more than its type gives.
     bool nullable = false;
-    bool isNull = false; ///< In every launch. It is then `nullable` too.
+    bool isNull = false;   ///< In every launch. It is then `nullable` too.
     bool distinct = false; ///< No two elements are equal at launch.
     /// If set, this object's bytes are those of `storage`, from byte `start` on. That object has no `storage` itself,
     /// and `start` may lie outside it. Each is still checked against its own size.

@@ -36,7 +36,8 @@ bool isValid(const ir::Kernel& kernel, const ir::Launch& launch, const ir::Confi
     for (const auto& [image, extent] : values.imageExtents)
         valid = valid && std::ranges::count(extent, 0) == 0;
     for (const auto& [object, displacement] : values.displacements)
-        valid = valid && displacement >> 40 == 0 && displacement % kernel.objects[object].alignment == 0;
+        valid = valid && displacement >> 40 == 0 &&
+                displacement % std::max(kernel.objects[object].alignment, launch.buffers[object].alignment) == 0;
     return valid;
 }
 

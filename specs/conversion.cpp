@@ -31,6 +31,7 @@ LaunchSpec launchSpec(const Facts& facts) {
         case Key::SharedBytes: spec.sharedBytes = values[0]; break;
         case Key::Image: spec.images.push_back({values[0], {values.begin() + 1, values.end()}}); break;
         case Key::Arg: spec.arguments.push_back({values[0], values[1]}); break;
+        case Key::Aligned: spec.alignments.push_back({values[0], values[1]}); break;
         case Key::Alias: spec.windows.push_back({values[1], values[0], {"0", values[0].position}}); break;
         case Key::Window: spec.windows.push_back({values[0], values[1], values[2]}); break;
         case Key::SubGroupSize:
@@ -109,6 +110,8 @@ Facts factsOf(const LaunchSpec& launch, const BuildOptions& build, const std::st
     }
     for (const Binding& argument : launch.arguments)
         facts.push_back({Key::Arg, {argument.name, argument.value}});
+    for (const Binding& alignment : launch.alignments)
+        facts.push_back({Key::Aligned, {alignment.name, alignment.value}});
     for (const Window& window : launch.windows)
         facts.push_back({Key::Window, {window.name, window.storage, window.byteOffset}});
     if (!launch.subGroupSizes.empty())

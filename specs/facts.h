@@ -31,6 +31,7 @@ enum class Key {
     MayAlias,
     Window,
     Nullable,
+    Aligned,
     SubGroupSize,
     Define,
     Include,

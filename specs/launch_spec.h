@@ -60,6 +60,7 @@ struct LaunchSpec {
     std::vector<Text> requirements;
     std::vector<Text> distinct, lets, nullable;
     std::vector<Window> windows;
+    std::vector<Binding> alignments;     ///< In bytes.
     std::vector<unsigned> subGroupSizes; ///< Empty for the default.
 
     /// For a launch that is derived from host code: where it is made, and what could not be derived.

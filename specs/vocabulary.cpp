@@ -32,6 +32,7 @@ constexpr Term terms[]{
     {Key::MayAlias, "may-alias", "", Shape::Named, 2, 2, "A=B", "Two arguments are one buffer, or are disjoint"},
     {Key::Window, "window", "", Shape::Named, 3, 3, "NAME=WHOLE,BYTES", "A buffer starts so far into a larger one"},
     {Key::Nullable, "nullable", "", Shape::Each, 1, many, "NAME", "This pointer may be null"},
+    {Key::Aligned, "aligned", "", Shape::Named, 2, 2, "NAME=BYTES", "The buffer's address is a multiple of this"},
     {Key::SubGroupSize, "sub-group-size", "", Shape::List, 1, many, "N[,N...]", "Default: 8,16,32,64,128"},
     {Key::Define, "define", "D", Shape::Named, 1, 2, "MACRO[=VALUE]", "Define a macro"},
     {Key::Include, "include", "I", Shape::Repeated, 1, 1, "FOLDER", "Search this folder for headers"},

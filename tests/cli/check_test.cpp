@@ -283,5 +283,13 @@ TEST_F(GpuVerify, FlagsKeepTheirMeaning) {
     }
 }
 
+TEST_F(Check, AnAlignmentDecidesCodeThatRoundsAnAddressDown) {
+    write("round.cl", "// gridproof: global(1) buffer(data, 2)\n"
+                      "__kernel void pair(__global short *data) { *(__global int *)((ulong)data & ~3UL) = 0; }\n");
+    EXPECT_EQ(json("round.cl").verdicts(), "pair defect");
+    EXPECT_EQ(json("round.cl --aligned data=4").verdicts(), "pair proved");
+    EXPECT_TRUE(contains(run("round.cl --aligned data=3").err, "power of two"));
+}
+
 } // namespace
 } // namespace gridproof::testing

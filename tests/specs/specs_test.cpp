@@ -51,6 +51,7 @@ constexpr Spellings spellings[]{
     {"alias", "a=b", "alias(a, b)", "alias = { a = 'b' }"},
     {"may-alias", "a=b", "may-alias(a, b)", "may-alias = ['a=b']"},
     {"window", "a=pool,4*n", "window(a, pool, 4*n)", "window = { a = ['pool', '4*n'] }"},
+    {"aligned", "bias=16", "aligned(bias, 16)", "aligned = { bias = 16 }"},
     {"nullable", "bias", "nullable(bias)", "nullable = ['bias']"},
     {"sub-group-size", "16,32", "sub-group-size(16, 32)", "sub-group-size = [16, 32]"},
     {"D", "F(x,y)=x,y", "define(F(x,y), x,y)", "define = ['F(x,y)=x,y']"},

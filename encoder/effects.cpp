@@ -270,7 +270,10 @@ void Executor::wait(ir::ValueId id) {
 }
 
 void Executor::assume(ir::ValueId id) {
-    const Term condition = context().simplify(isSet(values_[kernel_[id].operands[0]]));
+    Term condition = context().simplify(isSet(values_[kernel_[id].operands[0]]));
+    // What is assumed of two work-items holds only if both get here.
+    if ((condition->tags & PeerTag) != 0)
+        condition = implies(asStranger(guard()), condition);
     if (condition.isTrue())
         return;
     state_.assumed = state_.assumed & condition;

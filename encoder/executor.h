@@ -73,6 +73,7 @@ private:
     void runBlock(const Edge& entry, const std::function<void(Edge)>& leave);
     void execute(ir::ValueId id);
     Term evaluate(ir::ValueId id);
+    Term asStranger(Term term) const;
     Term orUndefined(ir::ValueId id, Partial result);
     Term fresh(ir::ValueId id, Range range, bool isChoice);
     Term fresh(ir::ValueId id, bool isChoice) { return fresh(id, rangeOf(id), isChoice); }

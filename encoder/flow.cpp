@@ -215,15 +215,7 @@ Term Executor::evaluate(ir::ValueId id) {
     case Op::Scalar: return terms_.scalars[index];
     case Op::Object: return choose(terms_.objects[index].isNull, pool_.constant(ir::nullObject), pool_.constant(index));
     case Op::Query: return terms_.query(std::get<ir::Query>(instruction.detail), index);
-    case Op::Other: {
-        Substitution asStranger;
-        for (std::size_t i = 0; i < 6; ++i)
-            asStranger.set(terms_.item.ids()[i], summary_.stranger.ids()[i]);
-        for (unsigned d = 0; d < 3; ++d)
-            if (terms_.groupStart[d].is(Kind::Variable))
-                asStranger.set(terms_.groupStart[d], summary_.stranger.group[d] * terms_.local[d]);
-        return asStranger(operands[0]);
-    }
+    case Op::Other: return scope_.iterations.empty() ? asStranger(operands[0]) : fresh(id, false);
     case Op::Undefined: return fresh(id, true);
     case Op::Float: return orUndefined(id, floats_.evaluate(id, context()));
     case Op::Load: return load(id);
@@ -251,6 +243,16 @@ Term Executor::evaluate(ir::ValueId id) {
     }
     default: return fresh(id, false);
     }
+}
+
+Term Executor::asStranger(Term term) const {
+    Substitution stranger;
+    for (std::size_t i = 0; i < 6; ++i)
+        stranger.set(terms_.item.ids()[i], summary_.stranger.ids()[i]);
+    for (unsigned d = 0; d < 3; ++d)
+        if (terms_.groupStart[d].is(Kind::Variable))
+            stranger.set(terms_.groupStart[d], summary_.stranger.group[d] * terms_.local[d]);
+    return stranger(term);
 }
 
 Term Executor::orUndefined(ir::ValueId id, Partial result) {

@@ -40,7 +40,7 @@ enum class Op : std::uint8_t {
     Query,     ///< 64 bits. detail: Query; `immediate` is the dimension. Has a site only if the source names it.
     Undefined, ///< Really arbitrary, afresh each time: a witness may choose it. detail: text that says why.
     Unknown,   ///< Not modelled: proofs take it as arbitrary, and no witness may depend on it. detail: text.
-    Other,     ///< (value): that value in any other work-item. Only a precondition uses it.
+    Other,     ///< (value): that value in any other work-item. Only an Assume uses it.
     Phi,       ///< One operand for each of Block::predecessors, in order.
 
     // Operands and result have one width, and the result wraps. Division by zero, and a shift by the width or more,

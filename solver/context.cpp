@@ -135,7 +135,8 @@ void Context::splitDigits() {
     for (int round = 0; round < 2 * propagationRounds && !contradictory_; ++round) {
         bool changed = false;
         for (const auto& [term, stored] : bounds_) {
-            if (!term.is(Kind::Sum) || contradictory_ || searches_ > mostSearchesForDigits)
+            if (!term.is(Kind::Sum) || contradictory_ ||
+                (searches_ > mostSearchesForDigits && term->operands.size() > 2))
                 continue;
             contradictory_ |= range(term).isEmpty();
             if (stored.isFinite())

@@ -35,11 +35,11 @@ constexpr std::array methodNames{"small sizes", "cases", "linear", "bit-vectors"
 constexpr std::size_t mostProbedVariables = 40;
 
 constexpr unsigned fewBits = 36;
+constexpr unsigned shrinkingSteps = 100'000;
 constexpr int shrinkingChecks = 120;
 
 /// Lowers each objective in turn: first to its least value, then by halving its bit length, then the gap itself.
-void shrink(Engine& engine, Solution& best, const Terms& objectives, const Budget& budget) {
-    int checks = shrinkingChecks;
+void shrink(Engine& engine, Solution& best, const Terms& objectives, const Budget& budget, int checks) {
     for (const Term objective : objectives) {
         const Integer least = objective->range.low;
         for (Integer low = 0, high = best.model[objective] - least; low < high && checks > 0; --checks) {
@@ -179,7 +179,10 @@ Solution Solver::search(Term formula, Effort effort, const Terms& objectives, st
             if (solution.answer == Answer::Unknown)
                 continue;
             if (solution.answer == Answer::Satisfiable)
-                shrink(*engine, solution, translated, budget);
+                shrink(*engine, solution, translated,
+                       {std::min(budget.steps, shrinkingSteps), budget.rounds, deadline_},
+                       attempt.method == Method::Linear || suitsBits(presolved.formula) ? shrinkingChecks
+                                                                                        : shrinkingChecks / 4);
             return completed(std::move(solution));
         } catch (const Overflow&) {
             method = "overflow";

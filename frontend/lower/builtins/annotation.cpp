@@ -12,14 +12,14 @@ enum class Statement { Requires, Assume, Assert };
 
 Value begin(Call& call) {
     ++call.shared.annotationDepth;
-    call.shared.isInPrecondition = call.isInKernel && call.constant(0) != 0;
+    call.shared.isAssumed = call.isInKernel && call.constant(0) != 0;
     return {};
 }
 
 /// A helper function's precondition is an obligation of its caller.
 Value finish(Call& call) {
     call.shared.annotationDepth -= call.shared.annotationDepth != 0 ? 1 : 0;
-    call.shared.isInPrecondition = false;
+    call.shared.isAssumed = false;
     const auto statement = call.option<Statement>();
     const bool isPrecondition = statement == Statement::Requires && call.isInKernel;
     if (statement == Statement::Assume || isPrecondition)
@@ -27,11 +27,11 @@ Value finish(Call& call) {
     return call.builder.add(Op::Assert, 0, {isTrue(call.value(0))}, call.text(1));
 }
 
-/// Only at the start of the launch is another work-item's value known to be the same function of its IDs.
+/// Another work-item may be spoken of in what is assumed, but not in what is checked.
 Value inOtherWorkItem(Call& call) {
-    if (call.shared.isInPrecondition)
+    if (call.shared.isAssumed)
         return call.builder.add(Op::Other, call.value(0).width(), {call.value(0)});
-    return call.builder.unknown(call.resultWidth(), "another work-item's value, outside a precondition");
+    return call.builder.unknown(call.resultWidth(), "another work-item's value, outside an assumption");
 }
 
 constexpr Builtin common[]{

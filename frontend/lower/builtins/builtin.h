@@ -26,7 +26,7 @@ struct Callee {
 /// What the builtins of one kernel have in common.
 struct Shared {
     unsigned annotationDepth = 0;
-    bool isInPrecondition = false;
+    bool isAssumed = false;
     Lane eventCounter;
     Lane textures;
     std::map<ValueId, Lane> surfaces;   ///< By handle.

@@ -10,14 +10,14 @@
 #include <gridproof/legacy_cuda.h>
 #endif
 
-__GP_FUNCTION void __gridproof_annotation(bool isPrecondition);
+__GP_FUNCTION void __gridproof_annotation(bool isAssumed);
 __GP_FUNCTION void __gridproof_requires(bool, __GP_TEXT);
 __GP_FUNCTION void __gridproof_assume(bool, __GP_TEXT);
 __GP_FUNCTION void __gridproof_assert(bool, __GP_TEXT);
 __GP_FUNCTION long __gridproof_opaque(__GP_TEXT);
 
 #define __requires(...) (__gridproof_annotation(true), __gridproof_requires((__VA_ARGS__), #__VA_ARGS__))
-#define __assume(...) (__gridproof_annotation(false), __gridproof_assume((__VA_ARGS__), #__VA_ARGS__))
+#define __assume(...) (__gridproof_annotation(true), __gridproof_assume((__VA_ARGS__), #__VA_ARGS__))
 #define __assert(...) (__gridproof_annotation(false), __gridproof_assert((__VA_ARGS__), #__VA_ARGS__))
 #define __global_requires(...) __requires(__VA_ARGS__)
 #define __global_assert(...) __assert(__VA_ARGS__)

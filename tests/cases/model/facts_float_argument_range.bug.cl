@@ -1,0 +1,8 @@
+// args: --global 64 --local 64 --buffer in=128 --buffer out=64 --requires 'scale >= 0.0f && scale <= 2.5f'
+// expect: bounds
+// why: A scale above 2 reads past the source.
+__kernel void stretch(__global const float *in, __global float *out, float scale)
+{
+    const int g = get_global_id(0);
+    out[g] = in[(int)(g * scale)]; // <- here
+}

@@ -1,0 +1,10 @@
+// args: --let n --global n --buffer next=n --buffer out=n --requires 'n >= 1 && n <= 100000 && next[_] >= -1 && next[_] < n'
+// expect: proved
+// why: The walk stops at the end mark.
+__kernel void depth(__global const int *next, __global int *out)
+{
+    int steps = 0;
+    for (int at = get_global_id(0); at >= 0 && steps < 1000; at = next[at])
+        steps++;
+    out[get_global_id(0)] = steps;
+}

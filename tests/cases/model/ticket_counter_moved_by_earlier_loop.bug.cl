@@ -1,0 +1,16 @@
+// args: --global 64 --local 64 --buffer out=64 --requires 'rounds >= 0'
+// expect: bounds
+// why: The loop leaves the counter at the number of rounds, so the tickets start there.
+__kernel void after_rounds(__global int *out, int rounds)
+{
+    __local uint next;
+    if (get_local_id(0) == 0)
+        next = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int r = 0; r < rounds; r++) {
+        if (get_local_id(0) == 0)
+            next += 1;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    out[atomic_inc(&next)] = 1; // <- here
+}

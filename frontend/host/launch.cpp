@@ -251,6 +251,8 @@ private:
                     {nameOf(argument->first), storage, text(argument->second.offset, launch.position)});
         if (!isSized)
             return;
+        if (first != arguments.end()) // As CUDA promises of every allocation.
+            spec.alignments.push_back({{storage.text, block.position}, {"256", block.position}});
         const Expr bytes = simplified(*block.bytes, ranges);
         const std::optional<Expr> count =
             first != arguments.end() ? divided(bytes, kernel.objects[first->first].elementBytes) : std::nullopt;

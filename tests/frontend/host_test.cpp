@@ -58,6 +58,7 @@ TEST(Host, PositionsFactsAtTheirLines) {
     const specs::LaunchSpec spec = unit->hostLaunches(0).at(0);
     EXPECT_EQ(spec.requirements.at(0).position.line, 3U);
     EXPECT_EQ(spec.buffers.at(0).size.position.line, 5U);
+    EXPECT_EQ(spec.alignments.at(0).value.text, "256");
     EXPECT_EQ(spec.origin.line, 6U);
 }
 

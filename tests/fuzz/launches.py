@@ -5,6 +5,8 @@ import math
 import random
 import re
 import struct
+import warnings
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from oclgrind import Argument, Launch, Parameter
@@ -15,6 +17,7 @@ FLAG_NAMES = {"local_size": "local", "num_groups": "groups", "global_size": "glo
 UNSUPPORTED_FLAGS = ("alias", "may-alias", "window", "image", "sweep", "sub-group-size", "warp-sync",
                      "only-intra-group", "only-divergence", "checks")
 NUMBERS = (0, 1, 2, 3, 4, 5, 8, 16, 17, 31, 32, 33, 64, 65, 100, 128, 129, 256)
+UNREADABLE = (LookupError, NameError, SyntaxError, TypeError, AttributeError)
 LAUNCHES, MOST_ITEMS, LARGEST_BUFFER = 3, 1024, 1 << 19
 UNDECLARED_BYTES = {"local": 1 << 14, "constant": 1 << 14, "global": LARGEST_BUFFER}
 
@@ -49,23 +52,23 @@ def layout_of(type_name: str) -> tuple[str, int]:
 
 
 class Draw:
-    """One attempt at a launch. Raises Unsuitable, or LookupError and the like for what it cannot read."""
+    """One attempt at a launch. Raises Unsuitable, or one of UNREADABLE for what it cannot read."""
 
     def __init__(self, dice: random.Random, facts: dict[str, list[str]], source: str, parameters: list[Parameter]):
         self.dice, self.facts, self.source, self.parameters = dice, facts, source, parameters
         self.is_exact = True
         self.values: dict[str, Any] = {"min": min, "max": max, "__builtins__": {}}
-        required = " ".join(facts.get("requires", []))
+        required = " ".join(facts.get("requires", []) + re.findall("__requires.*", source))
         mentioned = [int(number) for number in re.findall(r"\b\d+\b", required) if int(number) <= 4096]
         for name in [each.name for each in parameters if each.space == "private"] + facts.get("let", []):
             self.values[name] = dice.choice([*NUMBERS, *mentioned])
         macros = re.findall(r"^#define (\w+) +(\d+)\s*$", source, re.M)
         macros += re.findall(r"(\w+)=(\d+)", " ".join(facts.get("D", [])))
-        fixed = re.findall(r"(?:__requires\(|^|&& )(\w+) == (\d+)(?=\)|$| &&)",
-                           "\n".join([source, *facts.get("requires", [])]), re.M)
+        fixed = re.findall(r"(?:^|&& )(\w+) == (\d+)(?=$| &&)", "\n".join(facts.get("requires", [])), re.M)
         self.values |= {name: int(number) for name, number in macros + fixed}
         self.values |= {name: self.evaluate(value) for name, value in self.bindings("arg").items()}
         self.choose_sizes()
+        self.meet_preconditions()
         self.content_facts = [fact for fact in facts.get("requires", []) if "[" in fact]
         if not all(self.evaluate(fact) for fact in facts.get("requires", []) if "[" not in fact):
             raise Unsuitable
@@ -80,7 +83,8 @@ class Draw:
 
         text = re.sub(r"sizeof\((\w+)\)", size_of, expression).replace("&&", " and ").replace("||", " or ")
         text = re.sub(r"!(?!=)", " not ", re.sub(r"\b(\d+)[uUlL]+\b", r"\1", text)).replace("/", "//")
-        return eval(text.strip(), self.values)
+        with warnings.catch_warnings(action="ignore"):
+            return eval(text.strip(), self.values)
 
     def choose_sizes(self) -> None:
         given = {key: self.facts[key][0].strip("[]").split(",") for key in ("local", "groups", "global", "offset")
@@ -102,6 +106,18 @@ class Draw:
             raise Unsuitable
         self.values["get_global_size"] = self.size.__getitem__
         self.values["get_num_groups"] = lambda axis: self.size[axis] // self.local[axis]
+
+    def meet_preconditions(self) -> None:
+        """Those that cannot be read here are left to the kernel, which tests them all as it runs."""
+        conditions = re.findall(r"__requires\s*\((.*)\)\s*;", re.sub(r"/\*.*?\*/|//.*", "", self.source))
+        for condition in conditions:
+            if match := re.fullmatch(r"\s*(\w+)\s*==([^=&|]*)", condition):
+                with suppress(*UNREADABLE):
+                    self.values[match[1]] = self.evaluate(match[2])
+        for condition in conditions:
+            with suppress(*UNREADABLE):
+                if not self.evaluate(condition):
+                    raise Unsuitable
 
     def byte_size(self, parameter: Parameter) -> int:
         if parameter.name in self.bindings("buffer"):
@@ -168,7 +184,7 @@ def draw_launches(dice: random.Random, facts: dict[str, list[str]], source: str,
             found.append(Draw(dice, facts, source, parameters).launch(kernel))
         except (Unsuitable, ZeroDivisionError, struct.error):
             continue
-        except (LookupError, NameError, SyntaxError, TypeError, AttributeError):
+        except UNREADABLE:
             break
         if len(found) == LAUNCHES:
             break

@@ -78,9 +78,8 @@ Register Memory::read(Place place, unsigned bytes, const ir::WorkItem& reader) {
     if (isOwned(kernel.objects[place.storage].space))
         value.taint = taints.join(value.taint, uninitialised);
     else if (!filling.background())
-        for (std::int64_t cell = filling.indexOf(place.offset); cell <= filling.indexOf((place + (bytes - 1)).offset);
-             ++cell)
-            cellsRead[place.storage].insert(cell);
+        for (unsigned byte = 0; byte < bytes; byte += filling.unit - ((place + byte).offset & (filling.unit - 1)))
+            cellsRead[place.storage].insert(filling.indexOf((place + byte).offset));
     return value;
 }
 

@@ -142,6 +142,7 @@ TEST(Replay, BoundsAreThoseOfEachObject) {
         {bounded("a[g] = 1;", "buffer(a, 8)"), clean},
         {bounded("a[g] = 1;", "buffer(a, 7)"), "bounds 1"},
         {bounded("a[g + 100] = 1;", ""), clean},
+        {bounded("a[g] = ((__global char *)b)[LONG_MAX];", ""), clean},
         {bounded("int x = b[g];\na[g] = x;", "buffer(a, 7) buffer(b, 7)"), "bounds 2; bounds 1"},
         {bounded("int x = b[g];\na[x + g] = x;", "buffer(a, 7) buffer(b, 7)"), "bounds 1"},
         {bounded("b[g] = 1;", "buffer(a, 100) window(b, a, 16) buffer(b, 7)"), "bounds 1"},

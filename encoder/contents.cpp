@@ -46,12 +46,14 @@ void LaunchTerms::addContentFact(const ir::Expr& condition) {
 
         // row[_] + gap <= row[_ + 1] orders elements at any distance, which no fixed number of instances would show.
         const Term next = Substitution(every, every + 1)(pattern.elements[i]);
-        const solver::TermSet distinct(pattern.elements.begin(), pattern.elements.end());
+
         for (const Term literal : conjuncts(holds)) {
             for (const Integer sign : {1, -1}) {
                 const Term gap =
                     literal.is(Kind::NonNegative) ? (next - pattern.elements[i]) * sign - literal[0] : every;
-                if (!gap.isConstant() || distinct.size() != 2)
+                const bool varies =
+                    collect(gap, Kind::Variable) == Terms{every} && gap != every && !contains(gap, next);
+                if (!gap.isConstant() && (!varies || gap->range.low < 0))
                     continue;
                 lemmas.pair = [=, this, &condition](Term earlier, Term later) {
                     const Term from = indexOf(earlier), to = indexOf(later);
@@ -60,7 +62,8 @@ void LaunchTerms::addContentFact(const ir::Expr& condition) {
                     last.number(condition);
                     const Term aligned = equal(position(from), earlier[0]) & equal(position(to), later[0]);
                     return implies(aligned & (from >= 0) & (from < to) & first.inside & last.inside,
-                                   (later - earlier) * sign >= (to - from) * gap);
+                                   (later - earlier) * sign >=
+                                       Substitution(every, from)(gap) + (to - from - 1) * gap->range.low);
                 };
             }
         }

@@ -71,6 +71,7 @@ std::vector<ir::Fact> splitLaunch(const Encoding& encoding, const std::set<ir::S
 
     const LaunchTerms& terms = encoding.terms;
     std::vector<std::pair<ir::Expr, Term>> unknowns;
+    unknowns.reserve(terms.scalars.size() + 3);
     for (std::uint32_t i = 0; i < terms.scalars.size(); ++i)
         unknowns.emplace_back(ir::Expr{.kind = Form::Scalar, .index = i}, terms.scalars[i]);
     for (std::uint32_t d = 0; d < 3; ++d)

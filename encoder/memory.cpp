@@ -2,6 +2,8 @@
 
 #include "encoder/machine.h"
 
+#include <ranges>
+
 namespace gridproof::encoder {
 namespace {
 
@@ -173,22 +175,22 @@ Term Memory::load(const Read& read) {
     const Origin::Place place = isPrivate ? Origin::Place::Item : Origin::Place::Group;
     const Term untraced = unknown(read, log.empty() ? 0 : log.back().serial, place, read.moment.iterations);
     std::vector<std::pair<const Write*, Term>> candidates;
-    for (auto write = log.rbegin(); write != log.rend(); ++write) {
-        const Term sameInterval = sameTerms(now, interval(read.storage, write->clocks), knowledge_.pool);
+    for (const auto& write : std::views::reverse(log)) {
+        const Term sameInterval = sameTerms(now, interval(read.storage, write.clocks), knowledge_.pool);
         if (sameInterval.isFalse())
             continue;
         if ((sameInterval->tags & PeerTag) != 0 || candidates.size() == mostForwardedWrites)
             return untraced;
-        if (const Term happened = read.context.simplify(write->guard & sameInterval); !happened.isFalse()) {
-            candidates.emplace_back(&*write, happened);
+        if (const Term happened = read.context.simplify(write.guard & sameInterval); !happened.isFalse()) {
+            candidates.emplace_back(&write, happened);
             if (happened.isTrue() &&
-                (write->offset.isEmpty() || (write->offset == read.offset && write->bytes.isConstant(read.width / 8))))
+                (write.offset.isEmpty() || (write.offset == read.offset && write.bytes.isConstant(read.width / 8))))
                 break;
         }
     }
     Term value = isPrivate ? unknown(read, 0, place, {}) : atIntervalStart(read);
-    for (auto candidate = candidates.rbegin(); candidate != candidates.rend(); ++candidate) {
-        const auto& [write, happened] = *candidate;
+    for (const auto& candidate : std::views::reverse(candidates)) {
+        const auto& [write, happened] = candidate;
         value = choose(happened, write->offset ? afterWrite(read, *write, value, untraced) : untraced, value);
     }
     return value;
@@ -273,21 +275,21 @@ Term Memory::earlierStores(const Read& read, Term value) {
     if (kernel_.objects[read.storage].space != ir::Space::Local)
         noneLater = noneLater & isZero(read.moment.clocks[GridBarriers]);
     const std::vector<Write>& log = logs_[read.storage];
-    for (auto write = log.rbegin(); write != log.rend(); ++write) {
-        const Term then = interval(read.storage, write->clocks)[0];
-        if (then == now[0] && !write->spansIntervals)
+    for (const auto& write : std::views::reverse(log)) {
+        const Term then = interval(read.storage, write.clocks)[0];
+        if (then == now[0] && !write.spansIntervals)
             continue;
-        if (write->addsAtMost >= 0 && write->bytes.isConstant(bytes) && modulo(write->offset, bytes).isConstant(0) &&
+        if (write.addsAtMost >= 0 && write.bytes.isConstant(bytes) && modulo(write.offset, bytes).isConstant(0) &&
             modulo(read.offset, bytes).isConstant(0)) {
-            const bool isElsewhere = write->offset->tags == 0 && equal(write->offset, read.offset).isFalse();
-            added = std::min(added + (isElsewhere ? 0 : write->addsAtMost), powerOfTwo(64));
+            const bool isElsewhere = write.offset->tags == 0 && equal(write.offset, read.offset).isFalse();
+            added = std::min(added + (isElsewhere ? 0 : write.addsAtMost), powerOfTwo(64));
             continue;
         }
-        if (write->offset.isEmpty() || write->source || write->values.size() != 1 ||
-            write->values[0].width != read.width || !write->bytes.isConstant(bytes) || cases.size() >= mostTiedWrites ||
-            !modulo(write->offset, bytes).isConstant(0) || !modulo(read.offset, bytes).isConstant(0))
+        if (write.offset.isEmpty() || write.source || write.values.size() != 1 || write.values[0].width != read.width ||
+            !write.bytes.isConstant(bytes) || cases.size() >= mostTiedWrites ||
+            !modulo(write.offset, bytes).isConstant(0) || !modulo(read.offset, bytes).isConstant(0))
             return implies(read.moment.guard, pool.all(cases));
-        std::vector<Substitution> writers = writersOf(*write, read.offset);
+        std::vector<Substitution> writers = writersOf(write, read.offset);
         if (writers.empty())
             return implies(read.moment.guard, pool.all(cases));
         Terms hits;
@@ -296,9 +298,9 @@ Term Memory::earlierStores(const Read& read, Term value) {
             for (const Term id : launch_.item.local)
                 exists = exists & within(writer(id), id->range);
             const auto theirs = [&](Term term) { return knowledge_.instantiate(writer, term, exists); };
-            hits.push_back(exists & theirs(write->guard & (then < now[0])) & equal(theirs(write->offset), read.offset));
+            hits.push_back(exists & theirs(write.guard & (then < now[0])) & equal(theirs(write.offset), read.offset));
             if (!hits.back().isFalse())
-                cases.push_back(implies(noneLater & hits.back(), follows(theirs(write->values[0].value))));
+                cases.push_back(implies(noneLater & hits.back(), follows(theirs(write.values[0].value))));
         }
         noneLater = noneLater & !pool.any(hits);
         if (noneLater.isFalse())

@@ -1,6 +1,7 @@
 #include "encoder/structure.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace gridproof::encoder {
 namespace {
@@ -65,12 +66,12 @@ Structure::Structure(const ir::Kernel& kernel, const ir::Launch& launch, bool st
     findHandshakes();
     findWhatMatters(storedValuesMatter);
     findPostDominators();
-    for (auto block = kernel.blocks.rbegin(); block != kernel.blocks.rend(); ++block) {
-        for (auto id = block->instructions.rbegin(); id != block->instructions.rend(); ++id) {
-            const Op op = kernel[*id].op;
+    for (const auto& block : std::views::reverse(kernel.blocks)) {
+        for (const auto& id : std::views::reverse(block.instructions)) {
+            const Op op = kernel[id].op;
             const bool passesOn = op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Phi || op == Op::Select;
-            for (const ir::ValueId operand : kernel[*id].operands)
-                signedVotes_[operand] += passesOn ? std::clamp(signedVotes_[*id], -1, 1) : 2 * signedVote(op);
+            for (const ir::ValueId operand : kernel[id].operands)
+                signedVotes_[operand] += passesOn ? std::clamp(signedVotes_[id], -1, 1) : 2 * signedVote(op);
         }
     }
 }

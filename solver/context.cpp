@@ -170,8 +170,7 @@ bool Context::splitDigits(Term term, Range bound) {
                 continue;
             if (range(rest + radix * scale).low > bound.high && range(rest - radix * scale).high < bound.low) {
                 changed |= restrict(cofactor, Range::of(0));
-                changed |= restrict(rest, bound);
-                break;
+                return restrict(rest, bound) || changed;
             }
         }
     }

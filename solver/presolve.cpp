@@ -4,6 +4,8 @@
 #include "solver/elimination.h"
 #include "solver/rewrite.h"
 
+#include <ranges>
+
 namespace gridproof::solver {
 namespace {
 
@@ -18,14 +20,30 @@ std::optional<std::pair<Term, Term>> solveFor(Term term, Integer value) {
     const Polynomial polynomial(term);
     if (polynomial.parts.size() > 2)
         return std::nullopt;
-    for (auto part = polynomial.parts.rbegin(); part != polynomial.parts.rend(); ++part) {
-        if (!part->monomial.is(Kind::Variable) || magnitude(part->coefficient) != 1)
+    for (const auto& [variable, coefficient] : std::views::reverse(polynomial.parts)) {
+        if (!variable.is(Kind::Variable) || magnitude(coefficient) != 1)
             continue;
-        const Term definition = part->monomial - (term - value) * part->coefficient;
-        if (!contains(definition, part->monomial))
-            return std::pair(part->monomial, definition);
+        const Term definition = variable - (term - value) * coefficient;
+        if (!contains(definition, variable))
+            return std::pair(variable, definition);
     }
     return std::nullopt;
+}
+
+/// Where two quotients or remainders are equal, uses the older one in all the other facts.
+void mergeEqualDigits(Terms& facts) {
+    const auto equatesDigits = [](Term fact) {
+        const auto isDigit = [](Term atom) { return atom.is(Kind::Quotient) || atom.is(Kind::Modulo); };
+        return fact.is(Kind::Zero) && fact[0].is(Kind::Sum) && fact[0]->value == 0 &&
+               fact[0]->coefficients == std::vector<Integer>{1, -1} && std::ranges::all_of(fact[0]->operands, isDigit);
+    };
+    Substitution older;
+    for (const Term fact : facts)
+        if (equatesDigits(fact))
+            older.set(fact[0][1], fact[0][0]);
+    for (Term& fact : facts)
+        if (!equatesDigits(fact))
+            fact = older(fact);
 }
 
 /// The cases of the smallest disjunction or choice in a formula; none if it has neither.
@@ -52,7 +70,7 @@ Terms casesOf(Term formula) {
         walk(literal, [&](Term inner) {
             if (inner.is(Kind::Choose))
                 consider(order, inner[0], [inner] { return Terms{inner[0], !inner[0]}; });
-            else if (const Terms periods = periodsOf(inner); !periods.empty())
+            else if (Terms periods = periodsOf(inner); !periods.empty())
                 consider(2, inner, [&periods] { return periods; });
             return !inner.is(Kind::Apply);
         });
@@ -124,6 +142,7 @@ Presolved presolve(Term formula) {
             return {pool.truth(false), {}};
 
         Terms facts = context.simplifiedFacts();
+        mergeEqualDigits(facts);
         Substitution eliminate;
         TermSet used;
         for (const auto& [term, range] : context.bounds()) {

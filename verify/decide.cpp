@@ -10,6 +10,7 @@
 
 #include <memory>
 #include <ostream>
+#include <ranges>
 
 namespace gridproof::verify {
 namespace {
@@ -90,15 +91,15 @@ private:
     }
 
     InputError noLaunch() const {
-        for (auto fact = launch_.facts.rbegin(); fact != launch_.facts.rend(); ++fact) {
+        for (const auto& fact : std::views::reverse(launch_.facts)) {
             ir::Launch without = launch_;
             std::erase_if(without.facts, [&fact](const ir::Fact& other) {
-                return other.position == fact->position && other.text == fact->text;
+                return other.position == fact.position && other.text == fact.text;
             });
-            if (!fact->position.file.empty() && !fact->text.empty() &&
+            if (!fact.position.file.empty() && !fact.text.empty() &&
                 !isImpossible(Encoding(kernel_, without, launch_.subGroupSizes[0], {})))
-                return {fact->position,
-                        "no launch satisfies the facts: `" + fact->text + "` contradicts the others" + divisibility()};
+                return {fact.position,
+                        "no launch satisfies the facts: `" + fact.text + "` contradicts the others" + divisibility()};
         }
         return {kernel_.position,
                 "no launch of `" + kernel_.name + "` satisfies the facts and assumptions" + divisibility()};

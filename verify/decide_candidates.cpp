@@ -94,6 +94,7 @@ void Candidates::replay(Gap& gap, replay::Effort effort) {
                                              defect.events[0].workItem.group == defect.events[1].workItem.group))
             continue;
         std::vector<ir::SiteId> sites;
+        sites.reserve(defect.events.size());
         for (const ir::Event& event : defect.events)
             sites.push_back(event.site);
         if (reported_.insert(linesOf(defect.property, sites)).second)

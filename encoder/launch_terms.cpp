@@ -130,7 +130,12 @@ void LaunchTerms::solve() {
             facts = presolved.formula;
             return;
         }
+        bool defined = false;
         for (const auto& [variable, definition] : presolved.definitions) {
+            // An argument may be a row length, which is easier to reason about whole.
+            if (std::ranges::count(scalars, variable) != 0 && constantOf(definition) != 0 && !definition.isConstant())
+                continue;
+            defined = true;
             facts = facts & within(definition, variable->range);
             Substitution define(variable, definition);
             replace(define);
@@ -161,7 +166,7 @@ void LaunchTerms::solve() {
             }
         }
         replace(narrow);
-        if (facts.isFalse() || (!narrowed && presolved.definitions.empty()))
+        if (facts.isFalse() || (!narrowed && !defined))
             break;
     }
 }

@@ -103,8 +103,14 @@ private:
             executions = maximum(limit, pool_.constant(0));
             most = std::min(most, solver::saturatingMultiply(std::max<Integer>(context.range(limit).high, 0), amount));
         } else if (most <= powerOfTwo(width_)) {
+            // A local counter is followed only within one barrier interval, which a loop with barriers leaves each
+            // time.
+            const Term clock = access.clocks[GroupLocal];
             for (const Term iteration : access.iterations)
-                executions = executions * (context.range(iteration).high + 1);
+                if (space_ != ir::Space::Local ||
+                    (clock - iteration * solver::Polynomial(clock).coefficientOf(iteration))->tags != 0 ||
+                    clock->tags == 0)
+                    executions = executions * (context.range(iteration).high + 1);
         }
         mostInAll_ = std::min(mostInAll_ + most, solver::infinity);
         total_ = total_ + executions * (sinceStart ? amount : 0);

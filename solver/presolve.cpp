@@ -151,6 +151,13 @@ Presolved presolve(Term formula) {
                 continue;
             // Definitions of one round are applied at once, so they must not mention each other.
             const auto& [variable, definition] = *solved;
+            // A factor that became a sum could no longer be cancelled.
+            const auto isFactor = [&variable = variable](Term product) {
+                return std::ranges::count(product->operands, variable) != 0;
+            };
+            if (variable->tags == 0 && constantOf(definition) != 0 && !definition.isConstant() &&
+                std::ranges::any_of(collect(result.formula, Kind::Product), isFactor))
+                continue;
             const auto isDefined = [&definition = definition](const auto& earlier) {
                 return contains(definition, earlier.first);
             };

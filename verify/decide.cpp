@@ -5,12 +5,12 @@
 #include "encoder/divergence.h"
 #include "encoder/launch_cases.h"
 #include "encoder/races.h"
-#include "verify/decide_assumptions.h"
-#include "verify/decide_candidates.h"
+#include "verify/decide/assumptions.h"
+#include "verify/decide/candidates.h"
+#include "verify/decide/contradictions.h"
 
 #include <memory>
 #include <ostream>
-#include <ranges>
 
 namespace gridproof::verify {
 namespace {
@@ -67,7 +67,7 @@ public:
                         decision_.gaps.insert(decision_.gaps.end(), gaps.begin(), gaps.end());
         }
         if (!isLaunchable_)
-            throw noLaunch();
+            throw blameContradiction(kernel_, launch_);
         decision_.solveSeconds = seconds - decision_.encodeSeconds - decision_.replaySeconds;
         decision_.work = solver_.work();
         conclude();
@@ -88,34 +88,6 @@ private:
         if (options_.summaries != nullptr)
             *options_.summaries << toString(kernel_, encoding->summary) << '\n';
         return encoding;
-    }
-
-    InputError noLaunch() const {
-        for (const auto& fact : std::views::reverse(launch_.facts)) {
-            ir::Launch without = launch_;
-            std::erase_if(without.facts, [&fact](const ir::Fact& other) {
-                return other.position == fact.position && other.text == fact.text;
-            });
-            if (!fact.position.file.empty() && !fact.text.empty() &&
-                !isImpossible(Encoding(kernel_, without, launch_.subGroupSizes[0], {})))
-                return {fact.position,
-                        "no launch satisfies the facts: `" + fact.text + "` contradicts the others" + divisibility()};
-        }
-        return {kernel_.position,
-                "no launch of `" + kernel_.name + "` satisfies the facts and assumptions" + divisibility()};
-    }
-
-    std::string divisibility() const {
-        ir::Launch partial = launch_;
-        partial.uniformGroups = false;
-        return launch_.uniformGroups && !isImpossible(Encoding(kernel_, partial, launch_.subGroupSizes[0], {}))
-                   ? " (the local size must divide the global size)"
-                   : "";
-    }
-
-    static bool isImpossible(const Encoding& encoding) {
-        const Obligation start = encoding.unreachable(Property::Race, ir::none, encoding.summary.assumed);
-        return solver::Solver().refutes(start.formula & start.detail, Effort::Normal);
     }
 
     /// Raises the precision until each open property is proved or refuted, and gives the gaps that remain.
@@ -252,14 +224,16 @@ private:
             searchHarder(left);
     }
 
+    /// The utmost is spent only where it could still complete a proof.
+    Effort effortFor(Precision precision, const Gaps& gaps) const {
+        if (candidates_.foundAny() || precision == Precision::Fast)
+            return Effort::Brief;
+        return gaps.empty() && precision != Precision::Bounded ? Effort::Utmost : Effort::Normal;
+    }
+
     encoder::Discharge into(Gaps& gaps, const Encoding& encoding, Effort most = Effort::Utmost) {
         return [this, &gaps, &encoding, most](const Obligation& obligation) {
-            // Once the verdict is known, further findings are worth only a little work.
-            const bool isSettled = !gaps.empty() || encoding.settings.precision == Precision::Bounded;
-            const Effort effort =
-                std::min(most, candidates_.foundAny() || encoding.settings.precision == Precision::Fast ? Effort::Brief
-                               : isSettled                                                              ? Effort::Normal
-                                           : Effort::Utmost);
+            const Effort effort = std::min(most, effortFor(encoding.settings.precision, gaps));
             if (std::optional<Gap> gap = candidates_.discharge(encoding, obligation, effort))
                 gaps.push_back(std::move(*gap));
             const std::size_t limit = options_.verdictOnly                     ? 1
@@ -309,6 +283,16 @@ private:
         return site == ir::none ? std::vector<ir::SiteId>{} : std::vector{site};
     }
 
+    Status statusOf(Property property) const {
+        if (!checks_.requested[property])
+            return Status::Skipped;
+        if (candidates_.found(property))
+            return Status::Defect;
+        if (std::ranges::count(decision_.gaps, property, &Gap::property) != 0)
+            return Status::Undecided;
+        return decision_.gaps.empty() && !candidates_.foundAny() ? Status::Proved : Status::Conditional;
+    }
+
     void conclude() {
         Gaps& gaps = decision_.gaps;
         // A divergence that was not asked about is still a reason not to trust the race proof.
@@ -323,13 +307,8 @@ private:
         std::erase_if(gaps,
                       [&seen](const Gap& gap) { return !seen.emplace(gap.property, gap.sites, gap.object).second; });
 
-        const bool allHold = gaps.empty() && !candidates_.foundAny();
         for (const Property property : allProperties)
-            decision_.status[property] = !checks_.requested[property]                              ? Status::Skipped
-                                         : candidates_.found(property)                             ? Status::Defect
-                                         : std::ranges::count(gaps, property, &Gap::property) != 0 ? Status::Undecided
-                                         : allHold                                                 ? Status::Proved
-                                                   : Status::Conditional;
+            decision_.status[property] = statusOf(property);
         std::ranges::sort(decision_.defects, {}, [this](const ir::Defect& defect) {
             const ir::SiteId site = defect.events.front().site;
             return std::tuple(site == ir::none ? Position() : kernel_.sites[site].position, defect.property,

@@ -1,4 +1,4 @@
-#include "verify/decide_candidates.h"
+#include "verify/decide/candidates.h"
 
 #include "encoder/possible_handshakes.h"
 

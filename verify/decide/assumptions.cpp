@@ -1,4 +1,4 @@
-#include "verify/decide_assumptions.h"
+#include "verify/decide/assumptions.h"
 
 #include <fmt/format.h>
 

@@ -1,20 +1,13 @@
 #include "frontend/host/terms.h"
 
+#include "support/saturation.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
 namespace gridproof::frontend::host {
 namespace {
-
-/// Stands for any larger bound. Only a product of 64-bit values gets there, and it is wrapped at once.
-constexpr Integer huge = powerOfTwo(120);
-
-Integer product(Integer a, Integer b) {
-    if (a != 0 && magnitude(b) > huge / magnitude(a))
-        return (a < 0) == (b < 0) ? huge : -huge;
-    return a * b;
-}
 
 template <typename Operation>
 Range corners(Range a, Range b, Operation operation) {
@@ -97,8 +90,9 @@ Range rangeOf(const Expr& term, const Ranges& ranges) {
     switch (term.kind) {
     case Kind::Add: return {a.low + b.low, a.high + b.high};
     case Kind::Sub: return {a.low - b.high, a.high - b.low};
-    case Kind::Mul: return corners(a, b, product);
-    case Kind::Shl: return corners(a, scales(b), product);
+    // Only a product of 64-bit values saturates, and it is wrapped at once.
+    case Kind::Mul: return corners(a, b, saturatingProduct);
+    case Kind::Shl: return corners(a, scales(b), saturatingProduct);
     case Kind::Shr: return corners(a, scales(b), floorDivide);
     case Kind::Div:
         if (b.low < 0 || b.high == 0)

@@ -1,5 +1,7 @@
 #include "verify/advice/formula.h"
 
+#include "support/saturation.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
@@ -8,15 +10,6 @@ namespace gridproof::verify {
 namespace {
 
 using Kind = ir::Expr::Kind;
-
-/// Far above any size, and low enough to add a few of.
-constexpr Integer huge = powerOfTwo(120);
-
-Integer saturatingProduct(Integer a, Integer b) {
-    if (a != 0 && magnitude(b) > huge / magnitude(a))
-        return (a < 0) == (b < 0) ? huge : -huge;
-    return a * b;
-}
 
 template <typename Replace>
 Formula substitute(const Formula& formula, const Replace& replace) {

@@ -212,7 +212,7 @@ TEST(Resolve, SeesTheScopeOfAnInstantiation) {
     source.kernel = specs::Text{"k<double, 8>"};
     const Resolved resolved(source);
     EXPECT_HAS(resolved.facts({.requirements = {text("N < n && n < twice(N) + Pack<T>::size + sizeof(T) + warpSize")}}),
-               "((8 < n) && (n < 58))");
+               "(8 < n) (n < 58)");
     EXPECT_HAS(resolved.facts({.requirements = {text("limits[_] < int(N)")}}), "limits:32[(_ * 4)] < 8)");
     const ir::Launch launch = resolved.launch({.sharedBytes = text("blockDim.x * sizeof(T)")});
     EXPECT_EQ(resolved.show(*launch.buffers[resolved.kernel.dynamicShared].bytes), "(local0 * 8)");

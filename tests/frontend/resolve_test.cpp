@@ -122,7 +122,7 @@ TEST(Resolve, PointsAtTheFault) {
     EXPECT_HAS(sample().facts({.requirements = {text(std::string(300, '(') + "n")}}), "nested too deeply");
     std::string nested = "1";
     for (int i = 0; i < 40; ++i)
-        nested = "TWICE(" + nested + ")";
+        nested.insert(0, "TWICE(").push_back(')');
     EXPECT_HAS(Resolved(openCl("#define TWICE(a) a a\nkernel void k() {}")).facts({.requirements = {text(nested)}}),
                "7:10: a macro");
     EXPECT_THROW(sample().launch({.buffers = {{text("absent"), text("1")}}}), UnknownName);

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <ranges>
 #include <set>
 
 namespace gridproof::replay {
@@ -161,12 +162,12 @@ private:
     Filling filling(ir::ObjectId storage, std::span<const ir::Cell> cells, Shape shape) const {
         const unsigned unit = units[storage];
         Pins pins;
-        for (auto cell = cells.rbegin(); cell != cells.rend(); ++cell) {
-            for (unsigned byte = 0; cell->object == storage && byte < cell->bytes; ++byte) {
-                const auto at = static_cast<std::int64_t>(static_cast<std::uint64_t>(cell->offset) + byte);
+        for (const ir::Cell& cell : std::views::reverse(cells)) {
+            for (unsigned byte = 0; cell.object == storage && byte < cell.bytes; ++byte) {
+                const auto at = static_cast<std::int64_t>(static_cast<std::uint64_t>(cell.offset) + byte);
                 const unsigned position = (at & (unit - 1)) * 8;
                 std::uint64_t& pin = pins[at >> std::countr_zero(unit)];
-                pin = (pin & ~(0xffULL << position)) | (cell->value >> byte * 8 & 0xff) << position;
+                pin = (pin & ~(0xffULL << position)) | (cell.value >> byte * 8 & 0xff) << position;
             }
         }
         return {unit, std::move(pins), shape, data.generator(storage, usage.storage[storage].isFloat)};

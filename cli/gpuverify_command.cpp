@@ -70,6 +70,7 @@ public:
         options.run.checks = checks;
         options.facts = overlay(facts, options.facts);
         std::vector<verify::Job> jobs;
+        jobs.reserve(options.operands.size());
         for (const std::string& file : options.operands)
             jobs.push_back({.file = file,
                             .language = options.language ? *options.language : languageOf(file),

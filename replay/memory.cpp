@@ -1,5 +1,6 @@
 #include "replay/memory.h"
 
+#include <ranges>
 #include <set>
 
 namespace gridproof::replay {
@@ -43,15 +44,15 @@ std::uint64_t Memory::initialValue(Place place, unsigned bytes, const ir::WorkIt
             bits = withByte(bits, byte, object.contents[at]);
     if (!isOwned(object.space))
         return bits;
-    for (auto cell = start.ownedCells.rbegin(); cell != start.ownedCells.rend(); ++cell) {
-        if (cell->object != place.storage || cell->owner.group != reader.group ||
-            (object.space == ir::Space::Private && cell->owner != reader))
+    for (const auto& cell : std::views::reverse(start.ownedCells)) {
+        if (cell.object != place.storage || cell.owner.group != reader.group ||
+            (object.space == ir::Space::Private && cell.owner != reader))
             continue;
         for (unsigned byte = 0; byte < bytes; ++byte) {
             const auto within =
-                static_cast<std::uint64_t>((place + byte).offset) - static_cast<std::uint64_t>(cell->offset);
-            if (within < cell->bytes)
-                bits = withByte(bits, byte, cell->value >> within * 8);
+                static_cast<std::uint64_t>((place + byte).offset) - static_cast<std::uint64_t>(cell.offset);
+            if (within < cell.bytes)
+                bits = withByte(bits, byte, cell.value >> within * 8);
         }
     }
     return bits;

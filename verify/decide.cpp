@@ -31,7 +31,7 @@ struct Case {
     unsigned subGroupSize;
     std::size_t siblings = 1; ///< How many cases the splits that led here have made.
 };
-constexpr std::size_t mostCases = 200;
+constexpr std::size_t mostCases = 200, mostFailedCases = 3;
 
 bool isRefinable(const Gap& gap) { return gap.cause != Gap::Cause::NoSize && gap.cause != Gap::Cause::Unmodelled; }
 
@@ -153,27 +153,25 @@ private:
         for (const Property property : allProperties)
             if (open[property])
                 gaps[property].clear();
-        bool isHopeless = false;
-        for (const ir::Fact& fact : cases) {
+        std::size_t tried = 0, failed = 0;
+        for (; tried < cases.size() && failed < mostFailedCases && !candidates_.foundAny(); ++tried) {
             ir::Launch narrowed = part.launch;
-            narrowed.facts.push_back(fact);
+            narrowed.facts.push_back(cases[tried]);
             const PerProperty<Gaps> left =
                 decideCase({narrowed, part.subGroupSize, std::max<std::size_t>(cases.size(), 2) * part.siblings}, open);
             for (const Property property : allProperties) {
                 gaps[property].insert(gaps[property].end(), left[property].begin(), left[property].end());
-                isHopeless |= candidates_.foundAny() || std::ranges::any_of(left[property], isRefinable);
+                failed += std::ranges::any_of(left[property], isRefinable) ? 1 : 0;
             }
-            if (isHopeless)
-                break;
         }
-        // The cases that were not reached prove nothing.
         for (const Property property : allProperties)
-            if (isHopeless && open[property] && gaps[property].empty())
-                gaps[property].push_back({property,
-                                          Gap::Cause::SolverLimit,
-                                          {sites.begin(), std::next(sites.begin(), sites.empty() ? 0 : 1)},
-                                          ir::none,
-                                          "checking stopped at another finding"});
+            if (tried < cases.size() && open[property] && gaps[property].empty())
+                gaps[property].push_back(
+                    {property,
+                     Gap::Cause::NotReproduced,
+                     {sites.begin(), std::next(sites.begin(), sites.empty() ? 0 : 1)},
+                     ir::none,
+                     "this was not checked for every size, since another check had already failed"});
         return true;
     }
 

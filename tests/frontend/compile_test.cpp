@@ -32,8 +32,7 @@ TEST(Compile, TakesWhatVendorsTake) {
              "kernel void k(global int* a) { a[get_sub_group_id()] = sub_group_shuffle(a[0], 1); }",
              "kernel void k(global long* a, write_only image3d_t i) { atom_add(a, 1); write_imagei(i, 0, 0); }",
              "#pragma OPENCL EXTENSION cl_made_up : enable\n__attribute__((made_up(3))) kernel void k() {}",
-             "#pragma OPENCL EXTENSION cl_qcom_extra_vector_types : enable\nkernel void k(global float32* a) { a->sg = "
-             "a->sv; }",
+             "#pragma OPENCL EXTENSION cl_qcom_extra_vector_types : enable\nkernel void k(float32 a) { a.sg = a.sv; }",
              "#if __OPENCL_VERSION__ == 120 && __IMAGE_SUPPORT__\nkernel void k() {}\n#endif",
              "\xEF\xBB\xBF// caf\xE9\r\nkernel void k() {\r\n}\r\n",
          }) {

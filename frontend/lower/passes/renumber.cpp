@@ -43,6 +43,7 @@ void placeLeaves(ir::Kernel& kernel) {
 
 void dropUnusedObjects(ir::Kernel& kernel, std::size_t keptObjects) {
     std::vector<ir::ObjectId> used;
+    used.reserve(kernel.objects.size());
     for (ir::ObjectId id = 0; id < keptObjects; ++id)
         used.push_back(id);
     for (const ir::Instruction& instruction : kernel.instructions)

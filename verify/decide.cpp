@@ -5,6 +5,7 @@
 #include "encoder/divergence.h"
 #include "encoder/launch_cases.h"
 #include "encoder/races.h"
+#include "support/stopwatch.h"
 #include "verify/decide/assumptions.h"
 #include "verify/decide/candidates.h"
 #include "verify/decide/contradictions.h"

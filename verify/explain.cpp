@@ -29,7 +29,7 @@ void addBufferAssumptions(const specs::LaunchSpec& spec, std::vector<std::string
 
 /// Goes by the tokens of the lines and not by their numbers, nor by the witness. Findings that agree in all of that
 /// are told apart by their order.
-void addFingerprints(report::Result& result, Sources& sources) {
+void addFingerprints(report::Result& result, SourceTexts& sources) {
     std::map<std::string, unsigned> uses;
     for (report::Finding& finding : result.findings) {
         std::set<std::string> lines;
@@ -66,7 +66,7 @@ report::Result explain(const Subject& subject, const Decision& decision, const E
                           .position = info.position,
                           .seconds = {decision.encodeSeconds, decision.solveSeconds, decision.replaySeconds}};
     addBufferAssumptions(subject.spec, result.assumptions);
-    Sources sources(subject.source);
+    SourceTexts sources(subject.source);
     for (const ir::Defect& defect : decision.defects) {
         report::Finding& finding = result.findings.emplace_back(describeDefect(subject, defect, sources));
         if (extras.reproducers)

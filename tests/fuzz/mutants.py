@@ -51,7 +51,8 @@ def case_subjects(folder: Path) -> Iterator[Subject]:
     for path in sorted(folder.rglob("*.cl")):
         source = read_source(path)
         flags = re.search(r"^// args:(.*)$", source, re.M)
-        if flags and re.search(r"^// expect: *proved", source, re.M):
+        # The oracle's launch is drawn from the flags alone, so it would miss facts in comments.
+        if flags and re.search(r"^// expect: *proved", source, re.M) and "gridproof:" not in source:
             source = re.sub(r"(?m)^// (args|expect|why):.*\n", "", source)
             yield Subject(path.stem, "check", path.parent.resolve(), source, tuple(shlex.split(flags[1])))
 
@@ -108,7 +109,9 @@ class Trial:
         if launch is None or math.prod(launch.global_size) > 4 * MOST_ITEMS:
             return None
         seen = self.oclgrind.run(self.source, self.options, launch)
-        return None if seen is None else bool(seen)
+        # Unless it reports equal writes too, Oclgrind misses unequal ones where a work-item writes the cell twice.
+        is_inconclusive = seen is None or (not seen and "--uniform-writes" not in self.oclgrind.command)
+        return None if is_inconclusive else bool(seen)
 
     def judge(self) -> Judgement:
         (kernel, answer), *_ = self.answers.items()

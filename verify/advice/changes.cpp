@@ -27,7 +27,7 @@ constexpr std::array<AtomicName, 7> atomicNames{{{"+", "add", "Add"},
 
 class Proposer {
 public:
-    Proposer(const Subject& subject, const ir::Kernel& kernel, const ir::Defect& defect, Sources& sources)
+    Proposer(const Subject& subject, const ir::Kernel& kernel, const ir::Defect& defect, SourceTexts& sources)
         : subject(subject), kernel(kernel), defect(defect), sources(sources), syntax(sources.main()),
           isCuda(kernel.language == Language::Cuda) {}
 
@@ -435,7 +435,7 @@ private:
     const Subject& subject;
     const ir::Kernel& kernel;
     const ir::Defect& defect;
-    Sources& sources;
+    SourceTexts& sources;
     const Syntax& syntax;
     bool isCuda;
     std::vector<Change> changes;
@@ -444,7 +444,7 @@ private:
 } // namespace
 
 std::vector<Change> proposeChanges(const Subject& subject, const ir::Kernel& kernel, const ir::Defect& defect,
-                                   Sources& sources) {
+                                   SourceTexts& sources) {
     std::vector<Change> changes = Proposer(subject, kernel, defect, sources).propose();
     // Copied source that spans lines would move them, and a comment in it would swallow the rest of the edit.
     const auto spansLines = [](const Replacement& one) { return one.text.find_first_of("\r\n") != std::string::npos; };

@@ -25,6 +25,6 @@ struct Change {
 
 /// The likeliest first. They change only the main file. `kernel` is what `sources` lower to.
 std::vector<Change> proposeChanges(const Subject& subject, const ir::Kernel& kernel, const ir::Defect& defect,
-                                   Sources& sources);
+                                   SourceTexts& sources);
 
 } // namespace gridproof::verify

@@ -46,7 +46,7 @@ class RepairSearch {
 public:
     RepairSearch(Trials& trials, const PerProperty<bool>& goal) : trials(trials), subject(trials.subject), goal(goal) {}
 
-    std::optional<Repair> mend(const ir::Kernel& kernel, const ir::Defect& defect, Sources& sources,
+    std::optional<Repair> mend(const ir::Kernel& kernel, const ir::Defect& defect, SourceTexts& sources,
                                const std::vector<std::string>& steps) {
         for (const Change& change : proposeChanges(subject, kernel, defect, sources)) {
             frontend::Source source = subject.source;
@@ -66,7 +66,7 @@ public:
             const ir::Defect& next = decision->defects.front();
             if (next.property != defect.property || signature(changed->kernel, next) == signature(kernel, defect))
                 continue;
-            Sources changedSources(source);
+            SourceTexts changedSources(source);
             if (std::optional<Repair> whole = mend(changed->kernel, next, changedSources, repair.steps))
                 return whole;
         }
@@ -115,7 +115,7 @@ private:
 
 } // namespace
 
-std::optional<report::Advice> findRepair(Trials& trials, Sources& sources, Property property) {
+std::optional<report::Advice> findRepair(Trials& trials, SourceTexts& sources, Property property) {
     const Subject& subject = trials.subject;
     const PerProperty<bool> goal = trials.goal(property);
     if (llvm::any_of(trials.original.gaps, [&](const Gap& gap) {

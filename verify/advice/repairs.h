@@ -9,6 +9,6 @@
 
 namespace gridproof::verify {
 
-std::optional<report::Advice> findRepair(Trials& trials, Sources& sources, Property property);
+std::optional<report::Advice> findRepair(Trials& trials, SourceTexts& sources, Property property);
 
 } // namespace gridproof::verify

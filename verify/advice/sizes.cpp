@@ -31,7 +31,7 @@ public:
     explicit SizeSearch(Trials& trials)
         : trials(trials), kernel(trials.subject.kernel), launch(trials.subject.launch), known(kernel, launch) {}
 
-    std::map<ir::ObjectId, report::Advice> run(Sources& sources) {
+    std::map<ir::ObjectId, report::Advice> run(SourceTexts& sources) {
         if (!collectObjects(sources))
             return {};
         trials.allow(trialsToProve);
@@ -52,7 +52,7 @@ private:
     }
 
     /// False if no size could give a proof of bounds.
-    bool collectObjects(Sources& sources) {
+    bool collectObjects(SourceTexts& sources) {
         const Decision& original = trials.original;
         std::vector<const ir::Defect*> overruns;
         for (const ir::Defect& defect : original.defects) {
@@ -281,7 +281,7 @@ private:
 
 } // namespace
 
-std::map<ir::ObjectId, report::Advice> findSizes(Trials& trials, Sources& sources) {
+std::map<ir::ObjectId, report::Advice> findSizes(Trials& trials, SourceTexts& sources) {
     return SizeSearch(trials).run(sources);
 }
 

@@ -9,6 +9,6 @@
 
 namespace gridproof::verify {
 
-std::map<ir::ObjectId, report::Advice> findSizes(Trials& trials, Sources& sources);
+std::map<ir::ObjectId, report::Advice> findSizes(Trials& trials, SourceTexts& sources);
 
 } // namespace gridproof::verify

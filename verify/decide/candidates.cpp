@@ -1,6 +1,7 @@
 #include "verify/decide/candidates.h"
 
 #include "encoder/possible_handshakes.h"
+#include "support/stopwatch.h"
 
 namespace gridproof::verify {
 namespace {

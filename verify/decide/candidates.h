@@ -9,18 +9,6 @@
 
 namespace gridproof::verify {
 
-/// Adds the time of its own life to a total.
-class Stopwatch {
-public:
-    explicit Stopwatch(double& seconds) : seconds_(seconds) {}
-    Stopwatch(const Stopwatch&) = delete;
-    ~Stopwatch() { seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
-
-private:
-    double& seconds_;
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
-
 class Candidates {
 public:
     Candidates(const ir::Kernel& kernel, const ir::Launch& launch, const CheckOptions& checks, solver::Solver& solver,

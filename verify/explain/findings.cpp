@@ -35,7 +35,7 @@ std::string number(const ir::Object& object, std::uint64_t bits, unsigned bytes)
 /// The parts that a defect and a gap have in common.
 class Describer {
 public:
-    Describer(const Subject& subject, Sources& sources)
+    Describer(const Subject& subject, SourceTexts& sources)
         : subject(subject), kernel(subject.kernel), words(report::words(kernel.language)), sources(sources) {}
 
 protected:
@@ -110,12 +110,12 @@ protected:
     const Subject& subject;
     const ir::Kernel& kernel;
     const report::Words& words;
-    Sources& sources;
+    SourceTexts& sources;
 };
 
 class DefectDescriber : Describer {
 public:
-    DefectDescriber(const Subject& subject, const ir::Defect& defect, Sources& sources)
+    DefectDescriber(const Subject& subject, const ir::Defect& defect, SourceTexts& sources)
         : Describer(subject, sources), defect(defect) {}
 
     report::Finding describe() {
@@ -355,7 +355,8 @@ private:
 
 class GapDescriber : Describer {
 public:
-    GapDescriber(const Subject& subject, const Gap& gap, Sources& sources) : Describer(subject, sources), gap(gap) {}
+    GapDescriber(const Subject& subject, const Gap& gap, SourceTexts& sources)
+        : Describer(subject, sources), gap(gap) {}
 
     report::Finding describe() {
         constexpr std::array patterns{"no size", "not modelled", "not reproduced", "handshake", "solver limit"};
@@ -442,11 +443,11 @@ private:
 
 } // namespace
 
-report::Finding describeDefect(const Subject& subject, const ir::Defect& defect, Sources& sources) {
+report::Finding describeDefect(const Subject& subject, const ir::Defect& defect, SourceTexts& sources) {
     return DefectDescriber(subject, defect, sources).describe();
 }
 
-report::Finding describeGap(const Subject& subject, const Gap& gap, Sources& sources) {
+report::Finding describeGap(const Subject& subject, const Gap& gap, SourceTexts& sources) {
     return GapDescriber(subject, gap, sources).describe();
 }
 

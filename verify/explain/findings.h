@@ -6,8 +6,8 @@
 
 namespace gridproof::verify {
 
-report::Finding describeDefect(const Subject& subject, const ir::Defect& defect, Sources& sources);
-report::Finding describeGap(const Subject& subject, const Gap& gap, Sources& sources);
+report::Finding describeDefect(const Subject& subject, const ir::Defect& defect, SourceTexts& sources);
+report::Finding describeGap(const Subject& subject, const Gap& gap, SourceTexts& sources);
 
 /// The flag with which an OpenCL barrier orders a space.
 std::string fenceFlagOf(ir::Space space);

@@ -65,7 +65,7 @@ bool inSameIterations(const ir::Event& a, const ir::Event& b) {
     });
 }
 
-std::optional<Pattern> classifyByStatement(const ir::Kernel& kernel, const ir::Defect& defect, Sources& sources) {
+std::optional<Pattern> classifyByStatement(const ir::Kernel& kernel, const ir::Defect& defect, SourceTexts& sources) {
     const ir::Event &first = defect.events[0], &second = defect.events[1];
     const ir::Object& object = kernel.objects[defect.object];
     const bool inOneGroup = first.workItem.group == second.workItem.group;
@@ -86,7 +86,7 @@ std::optional<Pattern> classifyByStatement(const ir::Kernel& kernel, const ir::D
     return isVariable && !defect.sameValue ? Pattern::SharedVariable : Pattern::UnguardedWrite;
 }
 
-Pattern classifyRace(const ir::Kernel& kernel, const ir::Defect& defect, Sources& sources) {
+Pattern classifyRace(const ir::Kernel& kernel, const ir::Defect& defect, SourceTexts& sources) {
     using ir::Unordered;
     if (defect.unordered == Unordered::AsyncCopy)
         return Pattern::UnfinishedCopy;
@@ -132,7 +132,7 @@ bool looksOffByOne(const Place& place) {
            });
 }
 
-Pattern classifyBounds(const ir::Kernel& kernel, const ir::Defect& defect, Sources& sources) {
+Pattern classifyBounds(const ir::Kernel& kernel, const ir::Defect& defect, SourceTexts& sources) {
     // Further out than this, an index of 32 bits has almost surely wrapped.
     constexpr std::int64_t wrapped = std::int64_t{1} << 30;
     const ir::Object& object = kernel.objects[defect.object];
@@ -159,7 +159,7 @@ bool returnsFrom(const Syntax& syntax, const Statement& statement) {
     return statement.kind == Statement::Kind::If && syntax.find(statement.range, "return");
 }
 
-Pattern classifyDivergence(const ir::Kernel& kernel, const ir::Defect& defect, Sources& sources) {
+Pattern classifyDivergence(const ir::Kernel& kernel, const ir::Defect& defect, SourceTexts& sources) {
     const ir::Event &waiting = defect.events[0], &other = defect.events[1];
     if (waiting.instruction == other.instruction)
         return inSameIterations(waiting, other) ? Pattern::MismatchedArguments : Pattern::UnevenLoop;
@@ -178,7 +178,7 @@ Pattern classifyDivergence(const ir::Kernel& kernel, const ir::Defect& defect, S
 
 std::string_view name(Pattern pattern) { return wordings[static_cast<std::size_t>(pattern)].name; }
 
-Pattern classify(const ir::Kernel& kernel, const ir::Defect& defect, Sources& sources) {
+Pattern classify(const ir::Kernel& kernel, const ir::Defect& defect, SourceTexts& sources) {
     switch (defect.property) {
     case Property::Race: return classifyRace(kernel, defect, sources);
     case Property::Bounds: return classifyBounds(kernel, defect, sources);
@@ -195,17 +195,17 @@ std::string explainPattern(Pattern pattern, const ir::Kernel& kernel, const ir::
                        fmt::arg("object", defect.object == ir::none ? "" : kernel.objects[defect.object].name));
 }
 
-std::optional<Place> placeOf(const Position& position, Sources& sources) {
+std::optional<Place> placeOf(const Position& position, SourceTexts& sources) {
     const Syntax& syntax = sources[position.file];
     const std::optional<TokenIndex> token = syntax.tokenAt(position);
     return token ? std::optional(Place{&syntax, *token}) : std::nullopt;
 }
 
-std::optional<Place> placeOf(const ir::Kernel& kernel, ir::SiteId site, Sources& sources) {
+std::optional<Place> placeOf(const ir::Kernel& kernel, ir::SiteId site, SourceTexts& sources) {
     return site == ir::none ? std::nullopt : placeOf(kernel.sites[site].position, sources);
 }
 
-std::optional<Place> declarationOf(const ir::Kernel& kernel, ir::ObjectId id, Sources& sources) {
+std::optional<Place> declarationOf(const ir::Kernel& kernel, ir::ObjectId id, SourceTexts& sources) {
     const ir::Object& object = kernel.objects[id];
     // Line tables do not say where a variable in local memory or at program scope is declared.
     const std::optional<Place> start = placeOf(

@@ -46,7 +46,7 @@ enum class Pattern {
 /// "lost update"
 std::string_view name(Pattern pattern);
 
-Pattern classify(const ir::Kernel& kernel, const ir::Defect& defect, Sources& sources);
+Pattern classify(const ir::Kernel& kernel, const ir::Defect& defect, SourceTexts& sources);
 
 /// What the pattern means, in the words of the kernel's language.
 std::string explainPattern(Pattern pattern, const ir::Kernel& kernel, const ir::Defect& defect);
@@ -59,11 +59,11 @@ struct Place {
     TokenRange expression() const { return syntax->expressionAt(token); }
 };
 
-std::optional<Place> placeOf(const Position& position, Sources& sources);
-std::optional<Place> placeOf(const ir::Kernel& kernel, ir::SiteId site, Sources& sources);
+std::optional<Place> placeOf(const Position& position, SourceTexts& sources);
+std::optional<Place> placeOf(const ir::Kernel& kernel, ir::SiteId site, SourceTexts& sources);
 
 /// The object's name in its declaration.
-std::optional<Place> declarationOf(const ir::Kernel& kernel, ir::ObjectId id, Sources& sources);
+std::optional<Place> declarationOf(const ir::Kernel& kernel, ir::ObjectId id, SourceTexts& sources);
 
 /// Comparisons that let an index reach their limit on the way to `place`: `<=` in the conditions around it, and `>` in
 /// an early exit before it. Innermost first.

@@ -26,7 +26,7 @@ bool isInside(const fs::path& path, const fs::path& folder) {
 fs::path normal(const std::string& path) { return fs::absolute(path).lexically_normal(); }
 
 /// Copies the user's files, but not the system's, and keeps their places relative to each other.
-void copySources(Replica& replica, const Subject& subject, Sources& sources) {
+void copySources(Replica& replica, const Subject& subject, SourceTexts& sources) {
     const specs::BuildOptions& build = subject.source.build;
     const fs::path main = normal(subject.source.path);
     std::vector<fs::path> folders;
@@ -71,7 +71,7 @@ public:
         : subject(subject), kernel(subject.kernel), launch(subject.launch), defect(defect), known(kernel, launch),
           guesses(guessSizes(kernel, known)) {}
 
-    Replica build(Sources& sources) && {
+    Replica build(SourceTexts& sources) && {
         const specs::BuildOptions& options = subject.source.build;
         const bool isCuda = kernel.language == Language::Cuda;
         replica.language = kernel.language;
@@ -208,7 +208,7 @@ private:
 
 } // namespace
 
-Replica replicaOf(const Subject& subject, const ir::Defect& defect, Sources& sources) {
+Replica replicaOf(const Subject& subject, const ir::Defect& defect, SourceTexts& sources) {
     return ReplicaBuilder(subject, defect).build(sources);
 }
 

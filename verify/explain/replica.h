@@ -7,6 +7,6 @@
 
 namespace gridproof::verify {
 
-report::Replica replicaOf(const Subject& subject, const ir::Defect& defect, Sources& sources);
+report::Replica replicaOf(const Subject& subject, const ir::Defect& defect, SourceTexts& sources);
 
 } // namespace gridproof::verify

@@ -299,7 +299,7 @@ report::Excerpt Syntax::excerpt(const Position& position) const {
     return source.excerpt(beginOf(range.first), endOf(range.last));
 }
 
-const Syntax& Sources::operator[](const std::string& path) {
+const Syntax& SourceTexts::operator[](const std::string& path) {
     if (const auto known = files.find(path); known != files.end())
         return known->second;
     const bool standsIn = source.text && path == source.path;

@@ -96,9 +96,9 @@ private:
 };
 
 /// The files of one source, each read when it is first needed.
-class Sources {
+class SourceTexts {
 public:
-    explicit Sources(const frontend::Source& source) : source(source) {}
+    explicit SourceTexts(const frontend::Source& source) : source(source) {}
 
     const Syntax& operator[](const std::string& path);
     const Syntax& main() { return (*this)[source.path]; }

@@ -2,9 +2,9 @@
 
 #include "specs/text.h"
 #include "support/spelling.h"
+#include "support/stopwatch.h"
 #include "verify/explain.h"
 #include "verify/pipeline/positional.h"
-#include "verify/pipeline/stopwatch.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "verify/pipeline/sources.h"
 
 #include "support/files.h"
-#include "verify/pipeline/stopwatch.h"
+#include "support/stopwatch.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -3,7 +3,7 @@
 
 #include <chrono>
 
-namespace gridproof::verify {
+namespace gridproof {
 
 class Stopwatch {
 public:
@@ -17,4 +17,4 @@ private:
     std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 };
 
-} // namespace gridproof::verify
+} // namespace gridproof

@@ -8,7 +8,7 @@
 
 namespace gridproof::verify {
 
-void addAdvice(const Subject& subject, const Decision& decision, Sources& sources, report::Result& result,
+void addAdvice(const Subject& subject, const Decision& decision, SourceTexts& sources, report::Result& result,
                std::chrono::steady_clock::time_point deadline) {
     Trials trials(subject, decision, deadline);
     const auto attach = [&](std::optional<report::Advice> advice, const auto& belongs) {

@@ -8,7 +8,7 @@
 namespace gridproof::verify {
 
 /// The result's findings are the decision's defects and then its gaps.
-void addAdvice(const Subject& subject, const Decision& decision, Sources& sources, report::Result& result,
+void addAdvice(const Subject& subject, const Decision& decision, SourceTexts& sources, report::Result& result,
                std::chrono::steady_clock::time_point deadline);
 
 } // namespace gridproof::verify

@@ -31,6 +31,8 @@ SOURCE_EDITS = (  # A pattern, what may take its place, and its weight.
     (r" < ", (" <= ",), 1),
     (r" >= ", (" > ",), 1),
 )
+# Launches are drawn from the flags alone, Oclgrind knows no locks or handshakes, and a case may name another limit.
+BEYOND_ORACLE = r"gridproof:|(?s:(?:mem|work_item)_fence.*atomic|atomic.*(?:mem|work_item)_fence)|_acquire|// oracle:"
 MOST_SHRINKING_TRIES = 80
 
 
@@ -51,8 +53,7 @@ def case_subjects(folder: Path) -> Iterator[Subject]:
     for path in sorted(folder.rglob("*.cl")):
         source = read_source(path)
         flags = re.search(r"^// args:(.*)$", source, re.M)
-        # The oracle's launch is drawn from the flags alone, so it would miss facts in comments.
-        if flags and re.search(r"^// expect: *proved", source, re.M) and "gridproof:" not in source:
+        if flags and re.search(r"^// expect: *proved", source, re.M) and not re.search(BEYOND_ORACLE, source):
             source = re.sub(r"(?m)^// (args|expect|why):.*\n", "", source)
             yield Subject(path.stem, "check", path.parent.resolve(), source, tuple(shlex.split(flags[1])))
 

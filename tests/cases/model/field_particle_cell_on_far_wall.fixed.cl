@@ -10,3 +10,4 @@ __kernel void bin(__global const float4 *pos, __global uint *cells, int side)
     const int3 c = cell_of(pos[get_global_id(0)], side);
     atomic_inc(&cells[(c.z * side + c.y) * side + c.x]);
 }
+// oracle: Oclgrind's integer clamp reads past scalar bounds for a vector.

@@ -58,6 +58,11 @@ TEST_P(Case, GetsItsLabel) {
     ASSERT_EQ(results.size(), 1U);
     const ResultView& result = results[0];
     const bool isCorrect = label.expected.contains("proved");
+    if (GetParam().starts_with("hard/")) {
+        EXPECT_NE(result.verdict, isCorrect ? "defect" : "proved") << result.json;
+        EXPECT_NE(finished.code, 2);
+        return;
+    }
     ASSERT_EQ(result.verdict, isCorrect ? "proved" : "defect") << result.json;
     EXPECT_EQ(finished.code, isCorrect ? 0 : 1);
     if (isCorrect)

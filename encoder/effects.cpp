@@ -186,7 +186,7 @@ Term Executor::atomic(ir::ValueId id) {
     else if (combine == ir::Combine::WrappingIncrement && number(id, 2, true).isConstant(-1))
         shape.amount = pool_.constant(1);
     else if (combine == ir::Combine::WrappingIncrement)
-        shape.stored.push_back({0, instruction.width, number(id, 2, false)});
+        shape.wrapsAfter = number(id, 2, false);
     Term result = structure_.matters(id) ? fresh(id, true) : Term();
     const Objects& objects = structure_.targets(instruction.operands[0]);
     const bool isKnown = objects.size() == 1 && !objects.contains(ir::unknownObject);
@@ -201,10 +201,8 @@ Term Executor::atomic(ir::ValueId id) {
         arguments.insert(arguments.end(), {cell.offset, choose(guard(), shape.amount, pool_.constant(0)),
                                            state_.clocks[groupClock(space)]});
         result = shape.ticket = pool_.apply(result->symbol, std::move(arguments));
-        shape.stored.push_back({0, instruction.width,
-                                space == ir::Space::Local
-                                    ? memory_.atIntervalStart(cell)
-                                    : terms_.initial(cell.storage, cell.offset, cell.width, false)});
+        shape.counterStart = space == ir::Space::Local ? memory_.atIntervalStart(cell)
+                                                       : terms_.initial(cell.storage, cell.offset, cell.width, false);
     }
     shape.result = result;
     resolve(id, 0, std::move(shape));

@@ -105,7 +105,7 @@ void Handshakes::findArrival(const Access& draw, solver::Solver& solver) {
     const Term start = encoding_.terms.initial(terms.objects[draw.object].storage, draw.offset, width, false);
     Term counts = isZero(start) & (groups <= powerOfTwo(width));
     if (draw.amount.isEmpty())
-        counts = counts & (draw.stored[0].value >= groups - 1);
+        counts = counts & (draw.wrapsAfter >= groups - 1);
     if (solver.refutes(encoding_.unreachable(Property::Race, draw.instruction, draw.guard & !counts).formula,
                        solver::Effort::Normal))
         arrivals_.push_back(

@@ -23,7 +23,7 @@ struct Progression {
     Term anyMember(solver::Pool& pool) const {
         if (stride == 0)
             return pool.constant(*anchor);
-        return pool.variable("any", (range - Range::of(*anchor)).preimage(stride), IterationTag) * stride + *anchor;
+        return pool.variable("any", (range - Range::of(*anchor)).preimage(stride), ChoiceTag) * stride + *anchor;
     }
 };
 

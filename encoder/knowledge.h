@@ -26,6 +26,7 @@ enum Tag : solver::Tags {
     IterationTag = 4,
     PlaceholderTag = 8, ///< Stands for a loop variable while its recurrence is being found.
     PeerTag = 16,       ///< The lane of the other work-item in a query.
+    ChoiceTag = 32,     ///< Picks one of the values that a hull stands for.
 };
 
 /// Where a witness puts the value of an unknown function.

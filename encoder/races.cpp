@@ -103,8 +103,8 @@ private:
         // A hull's own variables choose among its accesses, and each work-item chooses for itself.
         Substitution choices;
         for (const Term variable : collect(b.offset + b.clocks[0], Kind::Variable))
-            if (pool_.name(variable->symbol) == "any")
-                choices.set(variable, pool_.variable("any'", variable->range, IterationTag));
+            if (variable->tags == ChoiceTag)
+                choices.set(variable, pool_.variable("any'", variable->range, ChoiceTag));
         const auto other = [&](Term term) { return pair_.second(choices(term)); };
         const Term sameInterval =
             encoding_.settings.convergent ? equal(a.clocks[0], other(b.clocks[0])) : pool_.truth(true);

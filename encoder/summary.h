@@ -62,6 +62,8 @@ struct Access : Moment {
     Term ticket;   ///< The same, where tickets.cpp can reason about it.
     Term waitedAt; ///< For an asynchronous copy: the last value of the Waits clock at which it may be running.
 
+    Term counterStart; ///< With a ticket: what the cell held at launch, or in local memory when the interval began.
+    Term wrapsAfter;   ///< For an increment that goes back to 0 after this value.
     LockRole lockRole = LockRole::None;
 
     bool writes() const { return kind == ir::AccessKind::Write || kind == ir::AccessKind::AtomicWrite; }

@@ -188,7 +188,7 @@ private:
     void boundByStart() const {
         if (space_ == ir::Space::Local ? isResetNearby_ : isReset_)
             return;
-        const Term advance = wrap((drawn_.ticket - drawn_.stored[0].value) * direction(drawn_), width_, false);
+        const Term advance = wrap((drawn_.ticket - drawn_.counterStart) * direction(drawn_), width_, false);
         encoding_.knowledge.attach(drawn_.ticket, implies(drawn_.guard, advance + drawn_.amount <= total_));
     }
 
